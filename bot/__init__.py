@@ -1,0 +1,1 @@
+"""When to write, and what the comment looks like."""

@@ -1,0 +1,1 @@
+"""Trackers and exported files, as threads."""

@@ -1,0 +1,148 @@
+"""What the bot knows of any tracker. No SDK object crosses this line, and all times are UTC."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal, Protocol
+
+from summarizer.thread import Thread
+
+COMMAND_STEM = "summari"
+"""Every command holds these letters, in some case. Connectors use them to spot reports worth reading."""
+
+
+@dataclass(frozen=True, order=True)
+class ReportId:
+    """Where a report lives: a configured project, and the tracker's name for the report within it."""
+
+    project: str
+    number: str
+
+    def __str__(self) -> str:
+        return f"{self.project}#{self.number}"
+
+
+@dataclass(frozen=True)
+class Change:
+    """What a listing tells of a changed report, before its thread is read."""
+
+    report: ReportId
+    updated: datetime
+    open: bool = True
+    """False only if the report is known to be closed."""
+    replies: int | None = None
+    """An upper bound on the replies, where the listing gives one."""
+    commanded: bool = False
+    """Whether a new or edited comment may hold a command. A false alarm costs one read; a miss loses a command."""
+
+
+@dataclass(frozen=True)
+class Changes:
+    """One poll's finds. Only the connector reads `cursor`, which holds no secret and no comment text."""
+
+    reports: tuple[Change, ...]
+    cursor: str
+
+
+@dataclass(frozen=True)
+class OwnComment:
+    """A comment by the bot's account. It need not be a summary, since a person may share the account."""
+
+    id: str
+    body: str
+    created: datetime
+    url: str
+    edited: datetime | None = None
+    hidden: bool = False
+    """Someone minimized, hid or deleted it, and the tracker still lists it. `body` may then be empty."""
+    withdrawn: bool = False
+    """It carries the mark that `Connector.withdraw` leaves where comments cannot be deleted."""
+
+
+@dataclass(frozen=True)
+class Report:
+    """A report as read in full."""
+
+    id: ReportId
+    thread: Thread
+    """The comments that anyone who can open the report sees, the account's own included. Each has an `id`."""
+    own: tuple[OwnComment, ...] = ()
+    labels: frozenset[str] = frozenset()
+    """Labels, tags and keywords."""
+    accounts: Mapping[int, str] = field(default_factory=dict, repr=False)
+    """Each comment's full login in lower case, by number. It may be an e-mail address: compare it, never show it."""
+    assignees: frozenset[str] = field(default=frozenset(), repr=False)
+    """Accounts that count as maintainers of this report, on trackers that give no roles."""
+    restricted: bool = False
+    """The report is not public."""
+    unwritable: str | None = None
+    """Why no comment can be written here at all, such as "the issue is locked"."""
+    on_request_only: str | None = None
+    """Why an unasked post would do harm, such as "the bug is Incomplete"."""
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """How a tracker shows a comment, and what it does with the text."""
+
+    markup: Literal["markdown", "plain"]
+    max_chars: int
+    cite: Literal["link", "phrase", "url"]
+    """How to point at a comment: a Markdown link, the words "comment 12" (which the tracker links), or a bare URL."""
+    shows_numbers: bool
+    """Whether readers see comment numbers, so that a command may name one."""
+    harvests_references: bool = False
+    """Whether CVE ids and other trackers' URLs in a post get linked to the report."""
+
+
+@dataclass(frozen=True)
+class Capabilities:
+    """What the account can do on this server."""
+
+    dialect: Dialect
+    can_edit: bool
+    can_react: bool
+
+
+class Connector(Protocol):
+    """One configured tracker, used from one thread at a time.
+
+    Every request has a time-out. A write is sent once and never retried, and no method sleeps for a rate
+    limit. Failures are raised as the types in `connectors.errors`.
+    """
+
+    @property
+    def login(self) -> str:
+        """The bot's account, in the form of `Report.accounts`."""
+
+    @property
+    def handle(self) -> str:
+        """What people write after `@` to address the bot. Safe to show."""
+
+    @property
+    def capabilities(self) -> Capabilities: ...
+
+    def changes(self, project: str, cursor: str | None, since: datetime, min_replies: int) -> Changes:
+        """List the reports changed after `cursor`, or after `since` on first sight.
+
+        Reports with fewer than `min_replies` may be left out, unless they may hold a new command. A poll
+        at which nothing has changed lists nothing.
+        """
+
+    def read(self, report: ReportId) -> Report:
+        """Read the whole report afresh. Hidden, deleted and private text is dropped here."""
+
+    def is_maintainer(self, project: str, account: str) -> bool:
+        """Whether the tracker itself gives the account a maintainer's role. False where it has no roles."""
+
+    def post(self, report: ReportId, body: str) -> str:
+        """Add a comment, and return its id."""
+
+    def edit(self, report: ReportId, comment: str, body: str) -> None:
+        """Replace the text of one of the account's comments. Needs `can_edit`."""
+
+    def withdraw(self, report: ReportId, comment: str) -> None:
+        """Take one of the account's comments out of view, as far as the tracker allows. Safe to repeat."""
+
+    def acknowledge(self, report: ReportId, comment: str) -> None:
+        """React to a command. Safe to repeat. Needs `can_react`."""

@@ -1,0 +1,1 @@
+"""From a thread to its summary, with no tracker and no database."""

@@ -1,0 +1,68 @@
+"""What is asked of a summarizer, and what it gives back."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from summarizer.thread import Thread
+
+Method = Literal["brief"]
+Device = Literal["auto", "cpu", "cuda"]
+Section = Literal["problem", "reproduction", "cause", "solution", "disputed", "status"]
+Kind = Literal["text", "code", "xml", "log"]
+
+CUT = "[…]"
+DEFAULT_WORDS = 250
+MAX_ITEM_WORDS = 70
+
+
+@dataclass(frozen=True)
+class Request:
+    """One thread to summarize. `pinned` comments are always quoted and `dropped` ones never, by number."""
+
+    thread: Thread
+    method: Method = "brief"
+    max_words: int = DEFAULT_WORDS
+    pinned: frozenset[int] = frozenset()
+    dropped: frozenset[int] = frozenset()
+
+
+class Reply(BaseModel):
+    """A few words of the comment that disputes an item."""
+
+    model_config = ConfigDict(frozen=True)
+
+    comment: int
+    text: str
+
+
+class Item(BaseModel):
+    """One line of a summary.
+
+    `text` is the comment's own characters, markup included, with `CUT` where something is left out. Prose
+    may run over several lines, and may hold list markers, fenced code or a lead-in with its snippet. An
+    item that is all code, XML or log has that `kind` and no fence. A text item may end in unfenced code,
+    which then starts at offset `snippet`.
+    """
+
+    model_config = ConfigDict(frozen=True)
+
+    section: Section
+    kind: Kind
+    text: str
+    comment: int
+    believability: float = 1.0
+    confirmed_by: tuple[int, ...] = ()
+    disputed_by: tuple[int, ...] = ()
+    reply: Reply | None = None
+    snippet: int | None = None
+
+
+class Summary(BaseModel):
+    """The lines for one thread, in reading order: by section, then as they stand in the thread."""
+
+    model_config = ConfigDict(frozen=True)
+
+    id: str
+    items: tuple[Item, ...]
