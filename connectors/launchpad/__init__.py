@@ -1,0 +1,1 @@
+"""Launchpad projects and distribution source packages, over the `devel` API."""
