@@ -4,7 +4,9 @@ from datetime import UTC, datetime
 from itertools import pairwise
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from summarizer.dates import read_date
 
 Markup = Literal["markdown", "plain", "html"]
 
@@ -15,7 +17,7 @@ def _in_utc(moment: datetime) -> datetime:
     return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
-Moment = Annotated[datetime, AfterValidator(_in_utc)]
+Moment = Annotated[datetime, BeforeValidator(read_date), AfterValidator(_in_utc)]
 
 
 class Comment(BaseModel):

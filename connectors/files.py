@@ -1,0 +1,158 @@
+"""Reads threads from files: JSON, JSON lines and trackers' exports, each plain or xz-compressed."""
+
+import io
+import json
+import lzma
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any
+
+from pydantic import ValidationError
+
+from summarizer.errors import InputError
+from summarizer.thread import Thread
+
+MAX_RECORD_SIZE = 200_000_000
+"""Bytes in a JSON or XML file, or characters in one line of JSON lines, after decompression."""
+
+_FAULTS_SHOWN = 20
+_WRONG_ENCODING = "is not UTF-8, UTF-16 or UTF-32 text. Save the file as UTF-8."
+_TOO_LARGE = f"is larger than the limit of {MAX_RECORD_SIZE // 10**6} MB. Use a .jsonl file, with one thread a line."
+
+
+@dataclass(frozen=True)
+class Record:
+    """One JSON value in a file, or one line that is not JSON."""
+
+    where: str
+    """The file, with the line or list position if it holds several records."""
+    value: Any = None
+    fault: str | None = None
+    """Why a line could not be read."""
+
+    def thread(self) -> Thread:
+        """The thread that the record describes. Raises `InputError`, which says where and what is wrong."""
+        from connectors.github.export import is_export, thread_from_export
+
+        if self.fault:
+            raise InputError(self.fault)
+        if not isinstance(self.value, dict):
+            raise InputError(f"{self.where} is not a thread: expected a JSON object with a title and comments.")
+        try:
+            return thread_from_export(self.value) if is_export(self.value) else Thread.model_validate(self.value)
+        except ValidationError as error:
+            raise InputError(f"{self.where} is not a thread: {_first_problem(error)}.") from None
+        except InputError as error:
+            raise InputError(f"{self.where}: {error}") from None
+
+
+def read_threads(path: Path) -> Iterator[Thread]:
+    """Yield every thread that can be read, and only then raise one `InputError` that names those that cannot."""
+    if _extension(path) == ".xml":
+        yield from _xml_threads(path)
+        return
+    faults: list[str] = []
+    records = 0
+    try:
+        for record in read_records(path):
+            records += 1
+            try:
+                yield record.thread()
+            except InputError as error:
+                faults.append(str(error))
+    except InputError as error:
+        faults.append(str(error))
+    if len(faults) > _FAULTS_SHOWN:
+        faults[_FAULTS_SHOWN:] = [f"{path} has {len(faults) - _FAULTS_SHOWN:,} more faults."]
+    if faults or not records:
+        raise InputError("\n".join(faults) or f"{path} holds no thread.")
+
+
+def read_records(path: Path) -> Iterator[Record]:
+    """Yield a file's JSON values in order: one for each line of JSON lines, or each item of a JSON list.
+
+    A broken line gives a record with a `fault`. A file that cannot be read at all raises `InputError`.
+    """
+    if _extension(path) in {".jsonl", ".ndjson"}:
+        yield from _lines(path)
+    elif isinstance(value := _parse(_whole(path), str(path)), list):
+        yield from (Record(f"{path}, item {position}", item) for position, item in enumerate(value, 1))
+    else:
+        yield Record(str(path), value)
+
+
+def _extension(path: Path) -> str:
+    return Path(path.name.lower().removesuffix(".xz")).suffix
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[IO[bytes]]:
+    try:
+        with lzma.open(path) if path.suffix.lower() == ".xz" else path.open("rb") as stream:
+            yield stream
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror or error}.") from None
+    except (lzma.LZMAError, EOFError) as error:
+        raise InputError(f"{path} is not a whole xz file: {error}.") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{path} {_WRONG_ENCODING}") from None
+
+
+def _whole(path: Path) -> bytes:
+    with _opened(path) as stream:
+        data = stream.read(MAX_RECORD_SIZE + 1)
+    if len(data) > MAX_RECORD_SIZE:
+        raise InputError(f"{path} {_TOO_LARGE}")
+    if not data.strip():
+        raise InputError(f"{path} is empty.")
+    return data
+
+
+def _lines(path: Path) -> Iterator[Record]:
+    with _opened(path) as stream:
+        data = io.BufferedReader(stream)  # type: ignore[type-var]
+        # Stray bytes are carried as far as their own line, so that they spoil no other.
+        text = io.TextIOWrapper(data, json.detect_encoding(data.peek(4)), errors="surrogateescape")
+        for number, line in enumerate(iter(lambda: text.readline(MAX_RECORD_SIZE + 1), ""), 1):
+            where = f"{path}, line {number}"
+            if len(line) > MAX_RECORD_SIZE:
+                raise InputError(f"{where} {_TOO_LARGE}")
+            if not line.strip():
+                continue
+            try:
+                yield Record(where, _parse(line.rstrip().encode(errors="surrogateescape"), where))
+            except InputError as error:
+                yield Record(where, fault=str(error))
+
+
+def _parse(data: bytes, where: str) -> Any:
+    try:
+        return json.loads(data)
+    except UnicodeDecodeError:
+        raise InputError(f"{where} {_WRONG_ENCODING}") from None
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, column {error.colno}" if "\n" in error.doc else f"column {error.colno}"
+        hint = " A file with one thread a line must be named .jsonl." if error.msg == "Extra data" else ""
+        raise InputError(f"{where} is not valid JSON: {error.msg.removesuffix(' at')} at {place}.{hint}") from None
+    except (RecursionError, ValueError):
+        raise InputError(f"{where} is not a thread: it is nested too deeply, or holds an endless number.") from None
+
+
+def _xml_threads(path: Path) -> Iterator[Thread]:
+    from connectors.bugzilla.export import threads_from_xml
+
+    data = _whole(path)
+    try:
+        yield from threads_from_xml(data)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _first_problem(error: ValidationError) -> str:
+    first, *others = error.errors(include_url=False)
+    key = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in first["loc"]).lstrip(".")
+    message = first["msg"].removeprefix("Value error, ")
+    problem = f"{key} is missing" if first["type"] == "missing" else f"{key}: {message}".removeprefix(": ")
+    return f"{problem} (and {len(others):,} more)" if others else problem
