@@ -1,0 +1,34 @@
+"""The command line. Each command imports what it needs when it runs, so that `--help` is quick."""
+
+import sys
+import traceback
+from importlib import import_module
+from importlib.util import find_spec
+
+import typer
+
+from summarizer.errors import BugbriefError, InputError
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+
+@app.callback()
+def bugbrief() -> None:
+    """Keep one short, sourced summary on each long bug report."""
+
+
+for name in ("summarize", "run", "login", "train"):
+    if find_spec(f"bot.cli.{name}"):
+        app.command()(getattr(import_module(f"bot.cli.{name}"), name))
+
+
+def main() -> None:
+    """Run a command. Exits with 2 on bad usage, config or input, and with 1 on a failure at run time."""
+    try:
+        app()
+    except Exception as error:
+        from bot.logs import redact
+
+        message = f"bugbrief: {error}" if isinstance(error, BugbriefError) else traceback.format_exc()
+        print(redact(message), file=sys.stderr)
+        sys.exit(2 if isinstance(error, InputError) else 1)
