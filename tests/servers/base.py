@@ -27,7 +27,7 @@ from connectors.base import ReportId
 
 @dataclass
 class Post:
-    """A comment. Number 0 is the description. A deleted one keeps its slot, so that each tracker can show it its way."""
+    """A comment. Number 0 is the description. A deleted one keeps its slot, for each tracker to show its own way."""
 
     id: str
     """As the tracker's connector gives it in `Comment.id`."""

@@ -1,0 +1,1 @@
+"""A folder of thread files, polled and written to like any tracker."""

@@ -1,0 +1,152 @@
+"""GitHub behind the `Connector` interface."""
+
+from contextlib import suppress
+from datetime import datetime
+from urllib.parse import quote
+
+from pydantic import BaseModel
+
+from connectors.base import Capabilities, Changes, Dialect, OwnComment, Report, ReportId
+from connectors.errors import AccessError, GoneError
+from connectors.github.account import BOT_SUFFIX, Account
+from connectors.github.api import PAGE_SIZE, Api
+from connectors.github.polling import poll
+from connectors.github.replies import Issue, IssueComment, Repository, as_thread, description_id
+from summarizer.thread import Thread
+
+_MOST_COMMENTS = 2500
+"""GitHub takes no further comment on an issue with this many."""
+
+
+class _Permission(BaseModel):
+    permission: str
+    role_name: str | None = None
+
+
+class GitHubConnector:
+    capabilities = Capabilities(
+        Dialect(markup="markdown", max_chars=65_536, cite="link", shows_numbers=False), can_edit=True, can_react=True
+    )
+
+    def __init__(self, account: Account) -> None:
+        self._account = account
+        self._repositories: dict[str, tuple[str | None, Repository]] = {}
+        self._badged: set[tuple[str, str]] = set()
+        """The projects and logins whose comments show an Owner, Member or Collaborator badge."""
+        self.login = account.login.lower()
+        self.handle = account.login.removesuffix(BOT_SUFFIX)
+
+    def changes(self, project: str, cursor: str | None, since: datetime, min_replies: int) -> Changes:
+        try:
+            if cursor is None and not self._repository(project).has_issues:
+                raise AccessError(f"Issues are turned off in {project}. Turn them on, or take it out of `projects`.")
+            return poll(self._account.api(project), project, cursor, since)
+        except (AccessError, GoneError) as error:
+            self._account.forget(project)
+            raise AccessError(str(error)) from None
+
+    def read(self, report: ReportId) -> Report:
+        api = self._account.api(report.project)
+        issue = api.parse(api.get(f"/repos/{report.project}/issues/{report.number}"), Issue)
+        if issue.pull_request is not None:
+            raise GoneError(f"{report} is a pull request. Only issues are summarized.")
+        repository = self._repository(report.project)
+        # PyGithub follows a transferred issue without a word, perhaps into a repository that is not ours.
+        if issue.repository_url.lower() != repository.url.lower() or str(issue.number) != report.number:
+            raise GoneError(f"{report} was transferred to {issue.html_url}")
+        replies = _replies(api, f"{api.path_of(repository.url)}/issues/{report.number}/comments", issue.comments)
+        thread = as_thread(issue, replies)
+        self._note_badges(report.project, thread)
+        own = tuple(_as_own(reply) for reply in replies if reply.author.lower() == self.login)
+        return Report(
+            id=report,
+            thread=thread,
+            own=own,
+            labels=frozenset(label if isinstance(label, str) else label.name for label in issue.labels),
+            accounts={comment.number: comment.author.lower() for comment in thread.comments},
+            restricted=repository.private or repository.visibility != "public",
+            unwritable=_unwritable(repository, issue, has_own=bool(own)),
+        )
+
+    def is_maintainer(self, project: str, account: str) -> bool:
+        api = self._account.api(project)
+        try:
+            found = api.parse(api.get(f"/repos/{project}/collaborators/{quote(account, '')}/permission"), _Permission)
+        except (AccessError, GoneError):
+            # Only an account with push access may ask. Badges miss private members, but are all that is left.
+            return (project, account.lower()) in self._badged
+        return found.permission in ("admin", "write") or found.role_name == "triage"
+
+    def post(self, report: ReportId, body: str) -> str:
+        api, issues = self._issues(report.project)
+        posted = api.parse(api.write("POST", f"{issues}/{report.number}/comments", {"body": body}), IssueComment)
+        if posted.author.lower() != self.login:
+            # Left standing, it would never be recognized, and each pass would add another.
+            self.withdraw(report, str(posted.id))
+            raise AccessError(f'The token writes as {posted.author}, not {self.login}. Set login = "{posted.author}".')
+        return str(posted.id)
+
+    def edit(self, report: ReportId, comment: str, body: str) -> None:
+        api, issues = self._issues(report.project)
+        api.parse(api.write("PATCH", f"{issues}/comments/{comment}", {"body": body}), IssueComment)
+
+    def withdraw(self, report: ReportId, comment: str) -> None:
+        api, issues = self._issues(report.project)
+        with suppress(GoneError):
+            api.write("DELETE", f"{issues}/comments/{comment}")
+
+    def acknowledge(self, report: ReportId, comment: str) -> None:
+        api, issues = self._issues(report.project)
+        target = report.number if comment == description_id(report.number) else f"comments/{comment}"
+        api.write("POST", f"{issues}/{target}/reactions", {"content": "eyes"})
+
+    def _repository(self, project: str) -> Repository:
+        """Asked for every time, since it may have gone private. Unchanged, it costs no quota."""
+        api = self._account.api(project)
+        etag = self._repositories[project][0] if project in self._repositories else None
+        reply = api.get(f"/repos/{project}", etag)
+        if reply.status != 304:
+            self._repositories[project] = reply.headers.get("etag"), api.parse(reply, Repository)
+        return self._repositories[project][1]
+
+    def _issues(self, project: str) -> tuple[Api, str]:
+        """Where to write: under the repository's present name, since the old one only redirects."""
+        api = self._account.api(project)
+        repository = self._repositories[project][1] if project in self._repositories else self._repository(project)
+        return api, f"{api.path_of(repository.url)}/issues"
+
+    def _note_badges(self, project: str, thread: Thread) -> None:
+        self._badged -= {(project, comment.author.lower()) for comment in thread.comments}
+        self._badged |= {(project, each.author.lower()) for each in thread.comments if each.role == "maintainer"}
+
+
+def _replies(api: Api, path: str, expected: int) -> list[IssueComment]:
+    replies = _all_pages(api, path)
+    if expected > PAGE_SIZE and len(replies) < expected:
+        # A deletion between two pages slides one comment past us, and it might be our own.
+        replies = _all_pages(api, path)
+    return replies
+
+
+def _all_pages(api: Api, path: str) -> list[IssueComment]:
+    found: dict[int, IssueComment] = {}
+    following: str | None = f"{path}?per_page={PAGE_SIZE}"
+    while following:
+        page = api.page(api.get(following), IssueComment)
+        following = page.next if any(row.id not in found for row in page.rows) else None
+        found.update((row.id, row) for row in page.rows)
+    return list(found.values())
+
+
+def _as_own(reply: IssueComment) -> OwnComment:
+    return OwnComment(str(reply.id), reply.body or "", reply.created_at, reply.html_url, reply.edited, reply.hidden)
+
+
+def _unwritable(repository: Repository, issue: Issue, *, has_own: bool) -> str | None:
+    if repository.archived:
+        return "the repository is archived"
+    if issue.locked:
+        return "the issue is locked"
+    if issue.comments >= _MOST_COMMENTS and not has_own:
+        return f"the issue has GitHub's maximum of {_MOST_COMMENTS:,} comments"
+    return None

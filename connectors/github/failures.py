@@ -1,0 +1,80 @@
+"""What a reply from GitHub means when it is no success. Pure, so that every case can be tested without a server."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from email.utils import parsedate_to_datetime
+
+from connectors.errors import AccessError, GoneError, RateLimitError, RefusedError, TrackerError, UnavailableError
+
+_FIRST_PAUSE = timedelta(seconds=60)
+_LONGEST_PAUSE = timedelta(hours=1)
+_SAYS_SLOW_DOWN = re.compile("rate limit|abuse detection|submitted too quickly", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Reply:
+    status: int
+    headers: Mapping[str, str]
+    """Names are in lower case."""
+    text: str
+
+    @property
+    def sent(self) -> datetime:
+        """By the server's clock, which ours may not match."""
+        try:
+            return parsedate_to_datetime(self.headers.get("date", "")).astimezone(UTC)
+        except ValueError:
+            return datetime.now(UTC)
+
+    @property
+    def complaint(self) -> str:
+        """GitHub's own words for what is wrong. A proxy's error page has none."""
+        try:
+            content = json.loads(self.text)
+            details = [
+                each.get("message", "") if isinstance(each, dict) else each for each in content.get("errors", [])
+            ]
+            return " ".join(": ".join(filter(None, [content["message"], *details])).split())[:300]
+        except (ValueError, KeyError, TypeError, AttributeError):
+            return ""
+
+
+def failure(reply: Reply, what: str, *, writing: bool, limits_in_a_row: int) -> TrackerError:
+    """The error for a failed request, which `what` names."""
+    said = f"{what}: GitHub answered {reply.status} {reply.complaint}".rstrip(". ")
+    if (wait := _pause(reply, limits_in_a_row)) is not None:
+        return RateLimitError(f"{said}. It asks for a pause of {wait.total_seconds():.0f} seconds.", wait)
+    if reply.status == 401:
+        return AccessError(f"{said}. The token or key is missing, wrong, expired or revoked: supply a valid one.")
+    if reply.status in (404, 410):
+        return GoneError(f"{said}. It does not exist, or it is private and the token may not see it.")
+    if reply.status >= 500 or reply.status == 408:
+        return UnavailableError(f"{said}.")
+    if reply.status < 400:
+        if writing:
+            return UnavailableError(f"{said}. The issue or repository has moved since it was read.")
+        return AccessError(f"{said}, a redirect. Check that `url` is the API root.")
+    if writing and "not accessible" in reply.complaint:
+        return AccessError(f"{said}. Give the token or App permission to write issues.")
+    if writing:
+        return RefusedError(f"{said}.")
+    if reply.status in (403, 451):
+        return AccessError(f"{said}. Check that the token or App may read this repository's issues.")
+    return UnavailableError(f"{said}.")
+
+
+def _pause(reply: Reply, limits_in_a_row: int) -> timedelta | None:
+    """How long a rate limit asks us to wait, by docs.github.com's "Rate limits for the REST API"."""
+    if reply.status not in (403, 422, 429):
+        return None
+    if (seconds := reply.headers.get("retry-after", "")).isdecimal():
+        return timedelta(seconds=int(seconds))
+    reset = reply.headers.get("x-ratelimit-reset", "")
+    if reply.status != 422 and reply.headers.get("x-ratelimit-remaining") == "0" and reset.isdecimal():
+        return timedelta(seconds=max(int(reset) - reply.sent.timestamp(), 0) + 1)
+    if reply.status == 429 or _SAYS_SLOW_DOWN.search(reply.complaint):
+        return min(_FIRST_PAUSE * (1 << min(limits_in_a_row, 10)), _LONGEST_PAUSE)
+    return None

@@ -1,0 +1,124 @@
+"""Finds what changed in a repository from two lists: its issues, and the comments on all of them.
+
+Each list is asked for newest first, at a URL that seldom changes, so that an idle poll is two free 304s.
+"""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
+from hashlib import blake2b
+from typing import TypeVar
+
+from pydantic import BaseModel
+
+from connectors.base import COMMAND_STEM, Change, Changes, ReportId
+from connectors.github.api import PAGE_SIZE, Api
+from connectors.github.replies import Issue, IssueComment, Post
+
+_OVERLAP = timedelta(minutes=5)
+"""A row may show up after others with later times."""
+_URL_LIFE = timedelta(days=30)
+"""How far `since` may lag. Moving it changes the URL, which makes the ETag useless once."""
+_COMMAND_LIFE = timedelta(days=1)
+"""Older requests are not answered, so a first poll need not page through older comments."""
+_SECOND = timedelta(seconds=1)
+
+Row = TypeVar("Row", bound=Post)
+
+
+class _Place(BaseModel):
+    """How far one list has been read."""
+
+    since: datetime
+    floor: datetime
+    """Rows older than this are done with."""
+    seen: tuple[str, ...] = ()
+    """Digests of the newer rows. Times have whole seconds, so they alone cannot tell what is new."""
+    etag: str | None = None
+
+
+class _Cursor(BaseModel):
+    issues: _Place
+    comments: _Place
+
+
+def poll(api: Api, project: str, cursor: str | None, since: datetime) -> Changes:
+    """The issues that changed after `cursor`, or after `since` if there is none."""
+    start = _Cursor.model_validate_json(cursor) if cursor else None
+    place = start.issues if start else _Place(since=since, floor=since)
+    issues, issues_place, now = _news(api, f"/repos/{project}/issues?state=all&", Issue, place)
+    since = max(since, now - _COMMAND_LIFE)
+    place = start.comments if start else _Place(since=since, floor=since)
+    comments, comments_place, _ = _news(api, f"/repos/{project}/issues/comments?", IssueComment, place)
+    moved = _Cursor(issues=issues_place, comments=comments_place)
+    return Changes(_merge(project, issues, comments), moved.model_dump_json())
+
+
+def _news(api: Api, path: str, model: type[Row], place: _Place) -> tuple[list[Row], _Place, datetime]:
+    """The rows not seen before, the place after them, and the server's time."""
+    reply = api.get(_listing(path, place.since, "desc"), place.etag)
+    if reply.status == 304:
+        return [], place, reply.sent
+    head = api.page(reply, model)
+    times = [row.updated_at for row in head.rows] or [place.floor]
+    rows = head.rows
+    if head.next and min(times) >= place.floor:
+        rows = [*_backlog(api, path, model, place.floor, min(times)), *rows]
+    recent = {_digest(row): row for row in rows if row.updated_at >= place.floor}
+    floor = max(place.floor, min(max(times), reply.sent) - _OVERLAP)
+    seen = tuple(digest for digest, row in recent.items() if row.updated_at >= floor)
+    if floor - place.since > _URL_LIFE:
+        moved = _Place(since=floor, floor=floor, seen=seen)
+    else:
+        moved = _Place(since=place.since, floor=floor, seen=seen, etag=reply.headers.get("etag"))
+    known = set(place.seen)
+    return [row for digest, row in recent.items() if digest not in known], moved, reply.sent
+
+
+def _backlog(api: Api, path: str, model: type[Row], since: datetime, until: datetime) -> Iterator[Row]:
+    """Walk forward by time. Deep pages are refused with 422, and rows that change meanwhile would shift them."""
+    url = _listing(path, since, "asc")
+    while True:
+        page = api.page(api.get(url), model)
+        yield from page.rows
+        if not page.rows or not page.next or page.rows[-1].updated_at > until:
+            return
+        if page.rows[-1].updated_at > since:
+            since = page.rows[-1].updated_at
+            url = _listing(path, since, "asc")
+        else:
+            url = page.next
+
+
+def _listing(path: str, since: datetime, direction: str) -> str:
+    # GitHub's docs say both "after" and "at or after" of `since`, so ask for a second more.
+    moment = (since - _SECOND).astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    return f"{path}sort=updated&direction={direction}&per_page={PAGE_SIZE}&since={moment}"
+
+
+def _digest(row: Post) -> str:
+    return blake2b(ascii(row.model_dump()).encode(), digest_size=6).hexdigest()
+
+
+def _merge(project: str, issues: list[Issue], comments: list[IssueComment]) -> tuple[Change, ...]:
+    """One `Change` for each issue. An edited comment counts even if its issue is not listed as changed."""
+    listed = {str(issue.number): issue for issue in issues if issue.pull_request is None}
+    posts: dict[str, list[Post]] = {number: [issue] for number, issue in listed.items()}
+    for comment in comments:
+        if comment.html_url.split("/")[-2:-1] != ["pull"]:
+            posts.setdefault(comment.issue_url.rpartition("/")[2], []).append(comment)
+    changes = (
+        Change(
+            ReportId(project, number),
+            updated=max(post.updated_at for post in changed),
+            open=number not in listed or listed[number].state == "open",
+            replies=_most_replies(listed.get(number), changed),
+            commanded=any(COMMAND_STEM in (post.body or "").lower() for post in changed),
+        )
+        for number, changed in posts.items()
+    )
+    return tuple(sorted(changes, key=lambda change: change.updated))
+
+
+def _most_replies(issue: Issue | None, changed: list[Post]) -> int | None:
+    """Comments are listed after issues, so one may be newer than its issue's count."""
+    return issue.comments + sum(post.created_at > issue.updated_at for post in changed) if issue else None

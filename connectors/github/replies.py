@@ -1,0 +1,120 @@
+"""The parts of GitHub's REST replies that we read, and the `Thread` that they make."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from summarizer.thread import Comment, Moment, Thread
+
+GHOST = "ghost"
+"""GitHub's own name for a deleted user."""
+
+_ROLES: dict[str | None, Literal["maintainer", "contributor"]] = {
+    "OWNER": "maintainer",
+    "MEMBER": "maintainer",
+    "COLLABORATOR": "maintainer",
+    "CONTRIBUTOR": "contributor",
+}
+
+
+class User(BaseModel):
+    login: str
+    type: str = "User"
+    name: str | None = None
+
+
+class Label(BaseModel):
+    name: str = ""
+
+
+class Repository(BaseModel):
+    url: str
+    private: bool
+    visibility: str = "public"
+    archived: bool = False
+    has_issues: bool = True
+
+
+class Post(BaseModel):
+    """What an issue and a comment share."""
+
+    html_url: str
+    created_at: Moment
+    updated_at: Moment
+    user: User | None = None
+    body: str | None = None
+    author_association: str | None = None
+    reactions: Mapping[str, int | str] | None = Field(default=None, exclude=True)
+
+    @property
+    def author(self) -> str:
+        return self.user.login if self.user else GHOST
+
+
+class IssueComment(Post):
+    id: int
+    issue_url: str
+    minimized: Mapping[str, object] | None = None
+
+    @property
+    def hidden(self) -> bool:
+        return self.minimized is not None
+
+    @property
+    def edited(self) -> Moment | None:
+        return self.updated_at if self.updated_at > self.created_at else None
+
+
+class Issue(Post):
+    number: int
+    title: str
+    state: Literal["open", "closed"]
+    state_reason: str | None = None
+    locked: bool = False
+    comments: int
+    labels: tuple[Label | str, ...] = ()
+    repository_url: str
+    pull_request: Mapping[str, object] | None = None
+
+
+def description_id(number: int | str) -> str:
+    """Issues and comments are numbered apart, so a description needs an id that no comment can have."""
+    return f"issue-{number}"
+
+
+def as_thread(issue: Issue, replies: Sequence[IssueComment]) -> Thread:
+    """Number the replies by position, and leave a gap for each minimized one."""
+    comments = [_as_comment(issue, 0, description_id(issue.number), None)]
+    comments += [
+        _as_comment(reply, number, str(reply.id), reply.edited)
+        for number, reply in enumerate(replies, start=1)
+        if not reply.hidden
+    ]
+    repository = issue.repository_url.rpartition("/")[2]
+    return Thread(
+        id=f"{repository}-{issue.number}" if repository else str(issue.number),
+        tracker="github",
+        url=issue.html_url,
+        title=issue.title,
+        state=issue.state,
+        resolution=issue.state_reason if issue.state == "closed" else None,
+        comments=tuple(comments),
+    )
+
+
+def _as_comment(post: Post, number: int, identifier: str, edited: Moment | None) -> Comment:
+    counts = (post.reactions or {}).items()
+    return Comment(
+        number=number,
+        id=identifier,
+        author=post.author,
+        name=post.user.name or None if post.user else None,
+        created=post.created_at,
+        edited=edited,
+        url=post.html_url,
+        body=post.body or "",
+        role=_ROLES.get(post.author_association),
+        bot=post.user is not None and post.user.type == "Bot",
+        reactions={name: n for name, n in counts if isinstance(n, int) and n and name != "total_count"},
+    )

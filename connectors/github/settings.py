@@ -1,0 +1,128 @@
+"""The `[[tracker]]` table for GitHub, and the addresses of its issues."""
+
+import os
+import re
+from typing import Literal, Self
+from urllib.parse import urlsplit
+
+from pydantic import Field, field_validator, model_validator
+
+from connectors.base import Connector, ReportId
+from connectors.settings import ConfigPath, TrackerSettings
+from summarizer.errors import InputError
+
+PUBLIC_API = "https://api.github.com"
+
+_REPOSITORY = r"[\w-]+/(?!\.\.?(?:/|$))[\w.-]+"
+_ISSUE_URL = re.compile(
+    rf"(?P<server>https?://[\w.-]+(?::\d+)?)(?:(?:/api/v3)?/repos)?/(?P<project>{_REPOSITORY})"
+    r"/(?P<kind>issues|pull)/0*(?P<number>\d+)/?(?:[?#].*)?",
+    re.ASCII | re.IGNORECASE,
+)
+
+
+def _api_root(url: str) -> str:
+    """The one spelling of a server's API root, from that root or from the address that people browse."""
+    parts = urlsplit(url.strip())
+    if parts.scheme not in ("http", "https") or not parts.hostname or "@" in parts.netloc:
+        raise ValueError(f'must be a web address with no password in it, such as "{PUBLIC_API}"')
+    if parts.hostname in ("github.com", "www.github.com", "api.github.com"):
+        return PUBLIC_API
+    host = parts.netloc.lower()
+    if parts.port == {"http": 80, "https": 443}[parts.scheme]:
+        host = host.rpartition(":")[0]
+    if host.endswith(".ghe.com"):
+        host = f"api.{host.removeprefix('api.')}"
+    return f"{parts.scheme}://{host}{parts.path.rstrip('/')}"
+
+
+def _issue_at(url: str) -> tuple[str, ReportId] | None:
+    """The API root and the report that an issue's address names."""
+    if not (found := _ISSUE_URL.fullmatch(url.strip())):
+        return None
+    if found["kind"].lower() == "pull":
+        raise InputError(f"{url} is a pull request. Only issues are summarized.")
+    try:
+        root = _api_root(found["server"])
+    except ValueError:
+        return None
+    if not urlsplit(root).netloc.startswith("api."):
+        root += "/api/v3"
+    return root, ReportId(found["project"], found["number"])
+
+
+class GitHubSettings(TrackerSettings):
+    """Signs in as a GitHub App if `app_id` is set, and otherwise with the token in `token_env`."""
+
+    kind: Literal["github"] = "github"
+    url: str = PUBLIC_API
+    login: str | None = None
+    token_env: str | None = "GITHUB_TOKEN"
+    """None reads without an account."""
+    app_id: int | str | None = None
+    private_key_file: ConfigPath | None = None
+    private_key_env: str | None = None
+    timeout: int = Field(default=30, gt=0)
+    """Seconds."""
+    seconds_between_writes: float = Field(default=1, ge=0)
+    """GitHub asks for one second, and counts faster writers as abusive."""
+
+    @field_validator("url")
+    @classmethod
+    def _spell_url(cls, url: str) -> str:
+        return _api_root(url)
+
+    @field_validator("projects")
+    @classmethod
+    def _check_projects(cls, projects: tuple[str, ...]) -> tuple[str, ...]:
+        if not projects:
+            raise ValueError('name at least one repository, as in ["owner/repo"]')
+        for project in projects:
+            if not re.fullmatch(_REPOSITORY, project, re.ASCII):
+                raise ValueError(f'"{project}" is not a repository: write it as "owner/repo"')
+        if len({project.lower() for project in projects}) < len(projects):
+            raise ValueError("a repository is named twice: remove one")
+        return projects
+
+    @field_validator("token_env", "private_key_env")
+    @classmethod
+    def _check_variable(cls, name: str | None) -> str | None:
+        # Later messages show the variable's name, so a secret pasted here must stop now.
+        if name is not None and (not name.isidentifier() or re.match(r"gh[pousr]_|github_pat_", name)):
+            raise ValueError('must be the name of an environment variable, such as "GITHUB_TOKEN", not the secret')
+        return name
+
+    @model_validator(mode="after")
+    def _check_app(self) -> Self:
+        keys = [key for key in (self.private_key_file, self.private_key_env) if key]
+        if len(keys) != bool(self.app_id):
+            raise ValueError("a GitHub App needs app_id and exactly one of private_key_file and private_key_env")
+        return self
+
+    @property
+    def address(self) -> str:
+        return self.url
+
+    def connect(self) -> Connector:
+        from connectors.github.account import sign_in
+        from connectors.github.connector import GitHubConnector
+
+        return GitHubConnector(sign_in(self))
+
+    @classmethod
+    def for_url(cls, url: str) -> tuple[Self, ReportId] | None:
+        if not (found := _issue_at(url)):
+            return None
+        root, report = found
+        # Anyone can send a link to a server of their own, so the token is for github.com alone.
+        has_token = root == PUBLIC_API and os.environ.get("GITHUB_TOKEN", "").strip()
+        return cls(url=root, projects=(report.project,), token_env="GITHUB_TOKEN" if has_token else None), report
+
+    def locate(self, url: str) -> ReportId | None:
+        if not (found := _issue_at(url)):
+            return None
+        root, report = found
+        if root.removesuffix("/api/v3") != self.url.removesuffix("/api/v3"):
+            return None
+        spellings = {project.lower(): project for project in self.projects}
+        return ReportId(spellings.get(report.project.lower(), report.project), report.number)
