@@ -111,14 +111,9 @@ def _merge(project: str, issues: list[Issue], comments: list[IssueComment]) -> t
             ReportId(project, number),
             updated=max(post.updated_at for post in changed),
             open=number not in listed or listed[number].state == "open",
-            replies=_most_replies(listed.get(number), changed),
+            replies=listed[number].comments if number in listed else None,
             commanded=any(COMMAND_STEM in (post.body or "").lower() for post in changed),
         )
         for number, changed in posts.items()
     )
     return tuple(sorted(changes, key=lambda change: change.updated))
-
-
-def _most_replies(issue: Issue | None, changed: list[Post]) -> int | None:
-    """Comments are listed after issues, so one may be newer than its issue's count."""
-    return issue.comments + sum(post.created_at > issue.updated_at for post in changed) if issue else None

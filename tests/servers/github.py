@@ -1,0 +1,305 @@
+"""A local GitHub Enterprise Server: as much of the REST API as a summary bot can meet."""
+
+import json
+import re
+from collections import defaultdict
+from datetime import UTC, datetime, timedelta
+from hashlib import sha256
+from urllib.parse import urlencode
+
+import jwt
+
+from connectors.base import ReportId
+from tests.servers.base import HttpTracker, Reply
+from tests.servers.github_replies import Replies, stamp
+
+REPO = "/repos/{owner}/{repo}"
+ROUTES = {
+    ("GET", "/user"): "_user",
+    ("GET", "/app"): "_app",
+    ("POST", "/app/installations/{installation_id}/access_tokens"): "_access_token",
+    ("GET", REPO): "_repository",
+    ("GET", REPO + "/installation"): "_installation",
+    ("GET", REPO + "/collaborators/{username}/permission"): "_permission",
+    ("GET", REPO + "/issues"): "_issues",
+    ("GET", REPO + "/issues/comments"): "_feed",
+    ("PATCH", REPO + "/issues/comments/{comment_id}"): "_edit",
+    ("DELETE", REPO + "/issues/comments/{comment_id}"): "_delete",
+    ("POST", REPO + "/issues/comments/{comment_id}/reactions"): "_react",
+    ("GET", REPO + "/issues/{issue_number}"): "_issue",
+    ("GET", REPO + "/issues/{issue_number}/comments"): "_comments",
+    ("POST", REPO + "/issues/{issue_number}/comments"): "_post",
+    ("POST", REPO + "/issues/{issue_number}/reactions"): "_react",
+}
+"""Handlers, by method and by path as the OpenAPI description spells it."""
+
+_PATTERNS = {key: re.compile("/api/v3" + re.sub(r"{(\w+)}", r"(?P<\1>[^/]+)", key[1])) for key in ROUTES}
+_DEEPEST_PAGE = 10
+
+
+def error(status, message, headers=None, **more):
+    body = {"message": message, "documentation_url": "https://docs.github.com/rest", "status": str(status)}
+    return Reply(status, body | more, headers or {})
+
+
+class _Refusal(Exception):
+    def __init__(self, *args, **more):
+        self.reply = error(*args, **more)
+
+
+class GitHubServer(HttpTracker):
+    """Set `bug.extra["pull"]` to make a report a pull request. `restrict` makes its whole repository private."""
+
+    project = "acme/editor"
+    token = "ghp_" + "local0test" * 4
+    silent = frozenset({"edit", "delete", "hide"})
+    """Whether these move an issue's `updated_at` is not documented, so assume the worst."""
+
+    def __init__(self):
+        super().__init__()
+        self.api = f"{self.url}/api/v3"
+        self.replies = Replies(self.url, self.api)
+        self.repositories = defaultdict(lambda: {"private": False, "archived": False, "has_issues": True})
+        self.renamed = {}
+        """New names, by project."""
+        self.roles = {}
+        """Roles other than "maintain" for `maintainers` and "read" for the rest, by login."""
+        self.can_push = True
+        self.tokens = {self.token: "user"}
+        """Each valid token's kind: "user", or "installation" as for Actions and Apps."""
+        self.app_key = None
+        """The App's public key."""
+        self.installed = ["acme"]
+        self.token_life = timedelta(hours=1)
+        self.inspect = None
+        """An optional function that is given the method, the route and the `Reply` of each answer."""
+
+    def table(self):
+        keys = {"kind": "github", "url": self.api, "projects": list(self.projects), "login": self.bot}
+        return keys | {"token_env": "LOCAL_GITHUB_TOKEN", "seconds_between_writes": 0}
+
+    @property
+    def env(self):
+        return {"LOCAL_GITHUB_TOKEN": self.token}
+
+    def link(self, report, comment=None):
+        page = self.replies.page_of(self._name(report.project), self.bugs[report])
+        return f"{page}#issuecomment-{comment}" if comment and comment.isdecimal() else page
+
+    def new_post_id(self, bug, number):
+        return super().new_post_id(bug, number) if bug.posts else f"issue-{bug.id.number}"
+
+    def restrict(self, report):
+        self.repositories[report.project]["private"] = True
+        super().restrict(report)
+
+    def transfer(self, report, project):
+        """Move an issue to another repository, and return its new id."""
+        moved = self.new_report_id(project)
+        self.projects += [project] * (project not in self.projects)
+        self.bugs[moved] = type(self.bugs[report])(**vars(self.bugs[report]) | {"id": moved})
+        self.update(report, gone=True, extra={"moved": moved})
+        return moved
+
+    @property
+    def charged(self):
+        """The requests that count against the quota."""
+        return [request for request in self.requests if request.status != 304]
+
+    def failure(self, status):
+        if status == 429:
+            return error(429, "You have exceeded a secondary rate limit.", {"Retry-After": "30"})
+        return super().failure(status)
+
+    def handle(self, request):
+        if (request.method, request.path) == ("POST", "/api/graphql"):
+            return Reply(200, {"data": {"viewer": {"login": self.bot}}})
+        for (method, route), pattern in _PATTERNS.items():
+            if method == request.method and (found := pattern.fullmatch(request.path)):
+                reply = self._route(request, getattr(self, ROUTES[method, route]), found.groupdict())
+                if self.inspect:
+                    self.inspect(method, route, reply)
+                return self._conditional(request, reply)
+        return error(404, "Not Found")
+
+    def _route(self, request, handler, parts):
+        try:
+            request.caller = self._caller(request)
+            if (request.caller == "app") != (handler in (self._app, self._installation, self._access_token)):
+                raise _Refusal(401, "Bad credentials")
+            if request.method != "GET" and request.caller is None:
+                raise _Refusal(401, "Requires authentication")
+            if "owner" in parts:
+                parts["project"] = self._project(request, f"{parts.pop('owner')}/{parts.pop('repo')}")
+            return handler(request, **parts)
+        except _Refusal as refusal:
+            return refusal.reply
+
+    def _conditional(self, request, reply):
+        if request.method != "GET" or reply.status != 200:
+            return reply
+        content = json.dumps(reply.body).encode()
+        etag = f'W/"{sha256(request.target.encode() + content).hexdigest()}"'
+        if request.headers.get("If-None-Match") == etag:
+            return Reply(304, headers={"ETag": etag})
+        return Reply(200, content, reply.headers | {"ETag": etag})
+
+    # Accounts
+
+    def _caller(self, request):
+        scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
+        if not scheme or secret in self.tokens:
+            return self.tokens.get(secret)
+        try:
+            jwt.decode(secret, self.app_key or "", algorithms=["RS256"])
+        except jwt.PyJWTError:
+            raise _Refusal(401, "Bad credentials") from None
+        return "app"
+
+    def _user(self, request):
+        if request.caller is None:
+            return error(401, "Requires authentication")
+        if request.caller == "installation":
+            return error(403, "Resource not accessible by integration")
+        return Reply(200, self.replies.profile(self.bot))
+
+    def _app(self, request):
+        return Reply(200, self.replies.app(self.bot.removesuffix("[bot]")))
+
+    def _installation(self, request, project):
+        if (owner := project.split("/")[0]) not in self.installed:
+            return error(404, "Not Found")
+        return Reply(200, self.replies.installation(self.installed.index(owner) + 1, owner, "app"))
+
+    def _access_token(self, request, installation_id):
+        token = f"ghs_{installation_id}_{len(self.requests)}"
+        self.tokens[token] = "installation"
+        return Reply(201, {"token": token, "expires_at": stamp(datetime.now(UTC) + self.token_life)})
+
+    def _permission(self, request, project, username):
+        if not self.can_push:
+            return error(403, "Must have push access to view collaborator permission.")
+        is_maintainer = username.lower() in map(str.lower, self.maintainers)
+        role = self.roles.get(username, "maintain" if is_maintainer else "read")
+        return Reply(200, self.replies.permission(username, role))
+
+    # Finding what a path names
+
+    def _name(self, project):
+        return self.renamed.get(project, project)
+
+    def _project(self, request, name):
+        for project in self.projects:
+            if request.caller is None and self.repositories[project]["private"]:
+                continue
+            if self._name(project).lower() == name.lower():
+                return project
+            if project.lower() == name.lower():
+                self._redirect(request, name, self._name(project))
+        raise _Refusal(404, "Not Found")
+
+    def _redirect(self, request, old, new):
+        location = self.url + request.target.replace(old, new, 1)
+        status = 301 if request.method == "GET" else 307
+        raise _Refusal(status, "Moved Permanently", {"Location": location}, url=location)
+
+    def _bug(self, request, project, number):
+        if (bug := self.bugs.get(ReportId(project, number))) is None:
+            raise _Refusal(404, "Not Found")
+        if moved := bug.extra.get("moved"):
+            self._redirect(request, f"{project}/issues/{number}", f"{moved.project}/issues/{moved.number}")
+        if bug.gone or not self.repositories[project]["has_issues"]:
+            raise _Refusal(410, "This issue was deleted" if bug.gone else "Issues are disabled for this repo")
+        return bug
+
+    def _bugs(self, project):
+        return [bug for bug in self.bugs.values() if bug.id.project == project and not bug.gone]
+
+    def _replies(self, bugs):
+        return [(bug, post) for bug in bugs for post in bug.posts[1:] if not post.deleted]
+
+    def _comment(self, project, comment_id):
+        for bug, post in self._replies(self._bugs(project)):
+            if post.id == comment_id:
+                return bug, post
+        raise _Refusal(404, "Not Found")
+
+    # Reading
+
+    def _repository(self, request, project):
+        return Reply(200, self.replies.repository(self._name(project), self.repositories[project]))
+
+    def _issue(self, request, project, issue_number):
+        return Reply(200, self.replies.issue(self._name(project), self._bug(request, project, issue_number)))
+
+    def _issues(self, request, project):
+        state = request.query.get("state", "open")
+        rows = [(bug.updated, bug.posts[0].created, bug) for bug in self._bugs(project) if state in ("all", bug.state)]
+        return self._listing(request, rows, lambda bug: self.replies.issue(self._name(project), bug))
+
+    def _feed(self, request, project):
+        rows = [(p.edited or p.created, p.created, (bug, p)) for bug, p in self._replies(self._bugs(project))]
+        return self._listing(request, rows, lambda row: self.replies.comment(self._name(project), *row))
+
+    def _comments(self, request, project, issue_number):
+        rows = self._replies([self._bug(request, project, issue_number)])
+        return self._page(request, rows, lambda row: self.replies.comment(self._name(project), *row))
+
+    def _listing(self, request, rows, show):
+        if int(request.query.get("page", 1)) > _DEEPEST_PAGE:
+            return error(422, "In order to keep the API fast for everyone, pagination is limited for this resource.")
+        since = datetime.fromisoformat(request.query.get("since", "1970-01-01T00:00:00Z"))
+        column = 0 if request.query.get("sort") == "updated" else 1
+        rows = sorted((row for row in rows if row[0] >= since), key=lambda row: row[column])
+        order = 1 if request.query.get("direction") == "asc" else -1
+        return self._page(request, [row[2] for row in rows[::order]], show)
+
+    def _page(self, request, rows, show):
+        size, page = min(int(request.query.get("per_page", 30)), 100), int(request.query.get("page", 1))
+        following = f"{self.url}{request.path}?{urlencode(request.query | {'page': page + 1})}"
+        headers = {"Link": f'<{following}>; rel="next"'} if len(rows) > page * size else {}
+        return Reply(200, [show(row) for row in rows[(page - 1) * size : page * size]], headers)
+
+    # Writing
+
+    def _check_write(self, request, bug):
+        if self.repositories[bug.id.project]["archived"]:
+            raise _Refusal(403, "Repository was archived so is read-only.")
+        if bug.locked and not self.can_push:
+            raise _Refusal(403, "Unable to create comment because issue is locked.")
+        if request.body and len(request.json().get("body", "")) > 65_536:
+            detail = {"code": "unprocessable", "field": "data", "message": "Body is too long (maximum is 65536)"}
+            raise _Refusal(422, "Validation Failed", errors=[detail])
+
+    def _post(self, request, project, issue_number):
+        bug = self._bug(request, project, issue_number)
+        self._check_write(request, bug)
+        if len(self._replies([bug])) >= 2500:
+            return error(403, "Commenting is disabled on issues with more than 2500 comments")
+        return Reply(
+            201, self.replies.comment(self._name(project), bug, self.client_posts(bug.id, request.json()["body"]))
+        )
+
+    def _edit(self, request, project, comment_id):
+        bug, post = self._comment(project, comment_id)
+        self._check_write(request, bug)
+        self.client_edits(bug.id, post.id, request.json()["body"])
+        return Reply(200, self.replies.comment(self._name(project), bug, post))
+
+    def _delete(self, request, project, comment_id):
+        bug, post = self._comment(project, comment_id)
+        self._check_write(request, bug)
+        self.client_withdraws(bug.id, post.id)
+        return Reply(204)
+
+    def _react(self, request, project, comment_id=None, issue_number=None):
+        if comment_id:
+            bug, post = self._comment(project, comment_id)
+        else:
+            bug = self._bug(request, project, issue_number)
+            post = bug.posts[0]
+        self._check_write(request, bug)
+        status = 200 if post.acknowledged else 201
+        if not post.acknowledged:
+            self.client_reacts(bug.id, post.id)
+        return Reply(status, self.replies.reaction(self.bot, request.json()["content"]))

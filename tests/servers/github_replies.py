@@ -1,0 +1,135 @@
+"""The local GitHub's JSON, with every field that the OpenAPI description requires."""
+
+_ASSOCIATIONS = {"maintainer": "MEMBER", "contributor": "CONTRIBUTOR", None: "NONE"}
+_REACTIONS = ("+1", "-1", "laugh", "confused", "heart", "hooray", "eyes", "rocket")
+_EPOCH = "2020-01-01T00:00:00Z"
+_USER_LINKS = "avatar events followers following gists organizations received_events repos starred subscriptions"
+_REPOSITORY_LINKS = """archive assignees blobs branches clone collaborators comments commits compare contents
+    contributors deployments downloads events forks git git_commits git_refs git_tags hooks issue_comment issue_events
+    issues keys labels languages merges milestones notifications pulls releases ssh stargazers statuses subscribers
+    subscription svn tags teams trees"""
+_REPOSITORY_COUNTS = """forks forks_count network_count open_issues open_issues_count size stargazers_count
+    subscribers_count watchers watchers_count"""
+
+
+def stamp(moment):
+    return moment.strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def _links(url, names):
+    return {f"{name}_url": f"{url}/{name}" for name in names.split()}
+
+
+def _node(number, url, html_url):
+    return {"id": number, "node_id": f"N_{number}", "url": url, "html_url": html_url}
+
+
+class Replies:
+    def __init__(self, web, api):
+        self.web = web
+        self.api = api
+
+    def user(self, login, bot=False):
+        if login is None:
+            return None
+        url = f"{self.api}/users/{login}"
+        kind = "Bot" if bot or login.endswith("[bot]") else "User"
+        fields = {"login": login, "type": kind, "gravatar_id": "", "site_admin": False}
+        return _node(7, url, f"{self.web}/{login}") | _links(url, _USER_LINKS) | fields
+
+    def profile(self, login):
+        return (
+            self.user(login)
+            | dict.fromkeys(["bio", "blog", "company", "email", "hireable", "location", "name"])
+            | dict.fromkeys(["followers", "following", "public_gists", "public_repos"], 0)
+            | {"created_at": _EPOCH, "updated_at": _EPOCH, "user_view_type": "public"}
+        )
+
+    def repository(self, name, settings):
+        url = f"{self.api}/repos/{name}"
+        owner, short = name.split("/")
+        return (
+            _node(1, url, f"{self.web}/{name}")
+            | _links(url, _REPOSITORY_LINKS)
+            | dict.fromkeys(_REPOSITORY_COUNTS.split(), 0)
+            | dict.fromkeys(["description", "homepage", "language", "license", "mirror_url"])
+            | dict.fromkeys(["fork", "has_projects", "has_wiki", "has_pages", "has_discussions", "disabled"], False)
+            | dict.fromkeys(["created_at", "updated_at", "pushed_at"], _EPOCH)
+            | {"name": short, "full_name": name, "owner": self.user(owner), "default_branch": "main"}
+            | {"visibility": "private" if settings["private"] else "public"}
+            | settings
+        )
+
+    def issue(self, name, bug):
+        number = bug.id.number
+        url = f"{self.api}/repos/{name}/issues/{number}"
+        page = self.page_of(name, bug)
+        reason = bug.resolution if bug.resolution in ("completed", "not_planned", "duplicate") else "completed"
+        issue = _node(int(number), url, page) | _links(url, "comments events labels") | self._post(url, bug.posts[0])
+        issue |= {
+            "number": int(number),
+            "repository_url": f"{self.api}/repos/{name}",
+            "title": bug.title,
+            "body": bug.posts[0].body or None,
+            "state": bug.state,
+            "state_reason": reason if bug.state == "closed" else None,
+            "locked": bug.locked,
+            "labels": [{"name": label} for label in sorted(bug.labels)],
+            "assignee": self.user(bug.assignee),
+            "milestone": None,
+            "comments": sum(not post.deleted for post in bug.posts[1:]),
+            "closed_at": stamp(bug.updated) if bug.state == "closed" else None,
+            "updated_at": stamp(bug.updated),
+        }
+        if bug.extra.get("pull"):
+            issue["pull_request"] = _links(page, "diff patch") | {"url": url, "html_url": page}
+        return issue
+
+    def comment(self, name, bug, post):
+        url = f"{self.api}/repos/{name}/issues/comments/{post.id}"
+        comment = _node(int(post.id), url, f"{self.page_of(name, bug)}#issuecomment-{post.id}") | self._post(url, post)
+        comment |= {
+            "issue_url": f"{self.api}/repos/{name}/issues/{bug.id.number}",
+            "updated_at": stamp(post.edited or post.created),
+        }
+        return comment | ({"minimized": {"reason": "spam"}} if post.hidden else {})
+
+    def page_of(self, name, bug):
+        return f"{self.web}/{name}/{'pull' if bug.extra.get('pull') else 'issues'}/{bug.id.number}"
+
+    def reaction(self, login, content):
+        return {"id": 1, "node_id": "N_1", "user": self.user(login), "content": content, "created_at": _EPOCH}
+
+    def permission(self, login, role):
+        base = {"maintain": "write", "triage": "read"}.get(role, role)
+        return {"permission": base, "role_name": role, "user": self.user(login) | {"role_name": role}}
+
+    def app(self, slug):
+        page = f"{self.web}/apps/{slug}"
+        fields = {"slug": slug, "name": slug, "owner": self.user("acme"), "description": None, "external_url": page}
+        return _node(1, page, page) | fields | self._grant()
+
+    def installation(self, number, owner, slug):
+        url = f"{self.api}/app/installations/{number}"
+        return (
+            _node(number, url, url)
+            | _links(url, "access_tokens repositories")
+            | dict.fromkeys(["single_file_name", "suspended_by", "suspended_at"])
+            | {"app_id": 1, "app_slug": slug, "account": self.user(owner), "repository_selection": "all"}
+            | {"target_id": 1, "target_type": "Organization"}
+            | self._grant()
+        )
+
+    def _grant(self):
+        return {"permissions": {"issues": "write"}, "events": [], "created_at": _EPOCH, "updated_at": _EPOCH}
+
+    def _post(self, url, post):
+        counts = {name: post.reactions.get(name, 0) for name in _REACTIONS}
+        counts["eyes"] += post.acknowledged
+        return {
+            "user": self.user(post.author, post.bot),
+            "body": post.body,
+            "created_at": stamp(post.created),
+            "author_association": _ASSOCIATIONS[post.role],
+            "reactions": counts | {"total_count": sum(counts.values()), "url": f"{url}/reactions"},
+        }
