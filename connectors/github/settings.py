@@ -9,6 +9,7 @@ from pydantic import Field, field_validator, model_validator
 
 from connectors.base import Connector, ReportId
 from connectors.settings import ConfigPath, TrackerSettings
+from connectors.urls import site_root
 from summarizer.errors import InputError
 
 PUBLIC_API = "https://api.github.com"
@@ -23,17 +24,11 @@ _ISSUE_URL = re.compile(
 
 def _api_root(url: str) -> str:
     """The one spelling of a server's API root, from that root or from the address that people browse."""
-    parts = urlsplit(url.strip())
-    if parts.scheme not in ("http", "https") or not parts.hostname or "@" in parts.netloc:
-        raise ValueError(f'must be a web address with no password in it, such as "{PUBLIC_API}"')
-    if parts.hostname in ("github.com", "www.github.com", "api.github.com"):
+    root = site_root(url)
+    host = urlsplit(root).netloc
+    if host in ("github.com", "www.github.com", "api.github.com"):
         return PUBLIC_API
-    host = parts.netloc.lower()
-    if parts.port == {"http": 80, "https": 443}[parts.scheme]:
-        host = host.rpartition(":")[0]
-    if host.endswith(".ghe.com"):
-        host = f"api.{host.removeprefix('api.')}"
-    return f"{parts.scheme}://{host}{parts.path.rstrip('/')}"
+    return f"https://api.{host.removeprefix('api.')}" if host.endswith(".ghe.com") else root
 
 
 def _issue_at(url: str) -> tuple[str, ReportId] | None:

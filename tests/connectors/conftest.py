@@ -1,0 +1,35 @@
+import pytest
+
+from connectors.kinds import KINDS
+from tests.servers.folder import FolderServer
+from tests.servers.github import GitHubServer
+
+TRACKERS = {
+    "github": GitHubServer,
+    "folder": FolderServer,
+}
+"""Every local tracker that the contract suite runs on. A value is anything that makes one when called."""
+
+
+@pytest.fixture(params=TRACKERS)
+def tracker(request):
+    with TRACKERS[request.param]() as server:
+        yield server
+
+
+@pytest.fixture
+def connect(monkeypatch):
+    """Signs in to a local tracker as the bot would, with any keys of its table replaced."""
+
+    def connect(tracker, **overrides):
+        for name, value in tracker.env.items():
+            monkeypatch.setenv(name, value)
+        table = tracker.table() | overrides
+        return KINDS[table["kind"]].model_validate(table).connect()
+
+    return connect
+
+
+@pytest.fixture
+def connector(tracker, connect):
+    return connect(tracker)
