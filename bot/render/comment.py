@@ -1,0 +1,100 @@
+"""The bot's comment: how it is written, and what can be told from one that was written before."""
+
+from collections import Counter
+from collections.abc import Callable
+from itertools import groupby
+
+from bot.render import markdown, plain
+from bot.render.lines import HEADINGS, NOTHING_TO_QUOTE, Line, href, lines_of
+from bot.render.marker import is_intact, is_summary, signed
+from bot.render.readback import cited, material, same_content
+from connectors.base import Dialect
+from summarizer.summary import Section, Summary
+from summarizer.thread import Thread
+
+__all__ = ["cited", "is_intact", "is_summary", "material", "render_comment", "same_content"]
+
+_NOTICE = "Quoted automatically from the thread, and may be wrong."
+_TOO_LONG = "The lines worth quoting are too long to show here."
+_USAGE = """\
+- `/summarize` refreshes this summary. Add `short` or `long` to change its length.
+- `/summarize pin {comment}` or `drop {comment}` always or never quotes a comment, and `reset` undoes both (maintainers).
+- `/summarize off` or `on` stops or resumes summaries here (maintainers and the reporter)."""
+_MOST_NEEDED_FIRST: list[Section] = ["solution", "problem", "status", "cause", "disputed", "reproduction"]
+
+
+def render_comment(
+    summary: Summary,
+    thread: Thread,
+    dialect: Dialect,
+    *,
+    count: int,
+    usage: bool = False,
+    can_edit: bool = True,
+    docs_url: str | None = None,
+) -> str:
+    """The whole comment, within the dialect's size. All quoted text in it is inert.
+
+    `count` is the number of comments that the title names, and `usage` adds the list of commands. That list
+    can only be added by an edit, so the footer offers it only with `can_edit`. With `docs_url`, the footer
+    points there instead.
+    """
+    is_markdown = dialect.markup == "markdown"
+    # Bugzilla's Markdown, which cites by phrase, shows HTML as text.
+    takes_html = is_markdown and dialect.cite == "link"
+    heading = markdown.heading if is_markdown else plain.heading
+    lines = lines_of(summary, thread, dialect.cite)
+    entries = [_entry(line, thread, dialect) for line in lines]
+    footer = _footer(can_edit, docs_url)
+    opening = [heading(_title(count)) if is_markdown else _title(count)]
+    closing = [f"<sub>{footer}</sub>" if takes_html else footer]
+    if usage:
+        closing.insert(0, f"{heading('Commands')}\n{_USAGE.format(comment='N' if dialect.shows_numbers else 'LINK')}")
+
+    def body(shown: list[int]) -> str:
+        sections = [
+            "\n".join([heading(HEADINGS[section]), *(entries[index] for index in group)])
+            for section, group in groupby(sorted(shown), lambda index: lines[index].item.section)
+        ]
+        middle = sections or [_TOO_LONG if lines else NOTHING_TO_QUOTE]
+        return signed("\n\n".join([*opening, *middle, *closing]), hidden=takes_html)
+
+    return _fitted(body, lines, dialect.max_chars)
+
+
+def _entry(line: Line, thread: Thread, dialect: Dialect) -> str:
+    if dialect.markup == "markdown":
+        return markdown.entry(line, thread)
+    return plain.entry(line, harvests_references=dialect.harvests_references)
+
+
+def _title(count: int) -> str:
+    return f"Summary of {count:,} comment{'s' * (count != 1)}" if count else "Summary of this report"
+
+
+def _footer(can_edit: bool, docs_url: str | None) -> str:
+    if docs_url and (target := href(docs_url)):
+        return f"{_NOTICE} Commands: {target}"
+    return f"{_NOTICE} `/summarize help`" if can_edit else f"{_NOTICE} `/summarize` asks for a new summary."
+
+
+def _fitted(body: Callable[[list[int]], str], lines: list[Line], max_chars: int) -> str:
+    shown: list[int] = []
+    for index in _by_need(lines):
+        if len(body([*shown, index])) <= max_chars:
+            shown.append(index)
+    return body(shown)
+
+
+def _by_need(lines: list[Line]) -> list[int]:
+    """Each section's most believable line comes before any section's second."""
+    items = [line.item for line in lines]
+    seen: Counter[Section] = Counter()
+    need = {}
+    for index in sorted(
+        range(len(items)), key=lambda index: (not items[index].confirmed_by, -items[index].believability)
+    ):
+        section = items[index].section
+        need[index] = (seen[section], _MOST_NEEDED_FIRST.index(section))
+        seen[section] += 1
+    return sorted(need, key=need.__getitem__)

@@ -1,0 +1,114 @@
+"""What each line of a summary says, whatever the format: the quotation, its source and the replies' verdict."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Literal
+from urllib.parse import quote
+
+from bot.render.blocks import Block, Prose, Snippet, blocks_of
+from bot.render.spans import URL, Span, one_line, spans_of
+from summarizer.sensitive import is_sensitive
+from summarizer.summary import Item, Kind, Section, Summary
+from summarizer.thread import Comment, Markup, Thread
+
+Cite = Literal["link", "phrase", "url"]
+
+HEADINGS: dict[Section, str] = {
+    "problem": "Problem",
+    "reproduction": "How to reproduce",
+    "cause": "Cause",
+    "solution": "Fix or workaround",
+    "disputed": "Disputed",
+    "status": "Status",
+}
+NOTHING_TO_QUOTE = "Nothing in this thread stands out enough to quote yet."
+CONFIRMED, DISPUTED = "✓", "✗"
+
+_LABELS: dict[Kind, str] = {"text": "Snippet", "code": "Snippet", "xml": "XML", "log": "Log"}
+_LONGEST_INLINE_CODE = 80
+_LONGEST_NAME = 40
+_MOST_WITNESSES = 3
+# Strict about the host, so that the site which a reader sees is the one that a browser opens.
+_WEB_ADDRESS = re.compile(r"https?://[a-z0-9.-]+(?::\d+)?(?:[/?#].*)?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Line:
+    """One item: a first line that ends in its citations, and the steps or snippets that hang below it."""
+
+    item: Item
+    quotation: list[Span]
+    citations: list[Span]
+    blocks: list[Block]
+
+
+def lines_of(summary: Summary, thread: Thread, cite: Cite) -> list[Line]:
+    """The lines in reading order, without those that have nothing visible to say."""
+    comments = {comment.number: comment for comment in thread.comments}
+    lines = []
+    for item in sorted(summary.items, key=lambda item: list(HEADINGS).index(item.section)):
+        if blocks := blocks_of(item, thread.markup):
+            quotation, below = _split(blocks, item.kind)
+            lines.append(Line(item, quotation, _citations(item, comments, thread.markup, cite), below))
+    return lines
+
+
+def href(url: str) -> str | None:
+    """The URL with nothing in it that could end a link, or None if it is not a plain web address."""
+    if not _WEB_ADDRESS.fullmatch(url):
+        return None
+    return quote(url, safe="%/:?#&=+,;@!~*", errors="replace")
+
+
+def _split(blocks: list[Block], kind: Kind) -> tuple[list[Span], list[Block]]:
+    match blocks:
+        case [Prose(spans, marker), *rest] if not marker or not any(isinstance(block, Prose) for block in rest):
+            return spans, rest
+        case [Snippet([code])] if len(code) <= _LONGEST_INLINE_CODE:
+            return [Span("code", code)], []
+    return [Span("label", "Steps" if isinstance(blocks[0], Prose) else _LABELS[kind])], blocks
+
+
+def _citations(item: Item, comments: Mapping[int, Comment], markup: Markup, cite: Cite) -> list[Span]:
+    def witnesses(numbers: Iterable[int]) -> list[Span]:
+        pointers = [_pointer(comments[number], cite) for number in list(numbers)[:_MOST_WITNESSES]]
+        return [span for pointer in pointers for span in (Span("own", ", "), pointer)][1:]
+
+    # Who was wrong is of no use to a reader, so a disputed line names nobody.
+    source = comments[item.comment]
+    who = "description" if source.number == 0 else "" if item.section == "disputed" else _name(source)
+    spans = [Span("own", " ("), *_source(source, who, cite), Span("own", ")")]
+    if item.confirmed_by:
+        spans += [Span("confirmed", f" {CONFIRMED} confirmed in "), *witnesses(item.confirmed_by)]
+    if item.reply and (words := spans_of(item.reply.text, markup)):
+        spans += [Span("disputed", f" {DISPUTED} "), Span("own", "“"), *words, Span("own", "” (")]
+        spans += [*witnesses([item.reply.comment]), Span("own", ")")]
+    elif item.disputed_by:
+        spans += [Span("disputed", f" {DISPUTED} disputed in "), *witnesses(item.disputed_by)]
+    return spans
+
+
+def _pointer(comment: Comment, cite: Cite) -> Span:
+    if cite == "link" and (target := href(comment.url)):
+        return Span("link", str(comment.number), target)
+    return Span("own", f"comment {comment.number}")
+
+
+def _source(comment: Comment, who: str, cite: Cite) -> list[Span]:
+    pointer, prefix = _pointer(comment, cite), f"{who}, " if who else ""
+    if pointer.kind == "link":
+        return [Span("link", prefix + pointer.text if comment.number else who, pointer.target)]
+    if cite == "url" and (target := href(comment.url)):
+        pointer = Span("own", target)
+    return [Span("text", prefix), pointer]
+
+
+def _name(comment: Comment) -> str:
+    """What to call the author, or nothing. Where the name is an address, the login is usually half of it."""
+    name = one_line(comment.name or comment.author)
+    if is_sensitive(name) or re.search(r"\w@\w", name) or URL.search(name):
+        return ""
+    # Bugzilla's people add a nickname or an away notice in brackets.
+    name = re.sub(r"[^\w .'’-]", "", re.split(r"[(\[]", name)[0]).strip()
+    return name if len(name) <= _LONGEST_NAME else ""

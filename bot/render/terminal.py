@@ -1,0 +1,72 @@
+"""A summary for the terminal: coloured, wrapped and linked, or plain when piped."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from rich.console import Console
+from rich.style import Style
+from rich.text import Text
+
+from bot.render.blocks import Snippet
+from bot.render.lines import HEADINGS, NOTHING_TO_QUOTE, Line, href, lines_of
+from bot.render.spans import Span, one_line
+from summarizer.summary import Section, Summary
+from summarizer.thread import Thread
+
+_COLOURS: dict[Section, str] = {"cause": "yellow", "solution": "green", "disputed": "red", "status": "magenta"}
+_STYLES = {
+    "code": "cyan",
+    "url": "underline",
+    "link": "blue",
+    "label": "italic",
+    "confirmed": "green",
+    "disputed": "red",
+}
+
+
+def print_summary(summary: Summary, thread: Thread, console: Console) -> None:
+    """Print the thread's title and its summary. No escape sequence in the thread reaches the terminal."""
+    rows = [Text(one_line(thread.title) or one_line(thread.id), "bold")]
+    rows.append(_styled([Span("own", f"{_facts(thread)} "), Span("url", one_line(thread.url))], console))
+    lines = lines_of(summary, thread, "link" if console.is_terminal else "phrase")
+    for section, group in groupby(lines, lambda line: line.item.section):
+        rows += [Text(), Text(HEADINGS[section], f"bold {_COLOURS.get(section, 'blue')}")]
+        rows += [row for line in group for row in _entry(line, console)]
+    if not lines:
+        rows += [Text(), Text(NOTHING_TO_QUOTE, "dim")]
+    for row in rows:
+        row.rstrip()
+    console.print(Text("\n").join(rows), soft_wrap=True)
+
+
+def _facts(thread: Thread) -> str:
+    state = f"{thread.state} ({one_line(thread.resolution)})" if thread.resolution else thread.state
+    return f"{thread.replies:,} comment{'s' * (thread.replies != 1)}, {state}."
+
+
+def _entry(line: Line, console: Console) -> Iterator[Text]:
+    yield from _hanging("  - ", [*line.quotation, *line.citations], console)
+    for block in line.blocks:
+        if isinstance(block, Snippet):
+            # Never wrapped, so that it copies as it was written.
+            yield from (Text(f"      {row}", _STYLES["code"]) for row in block.lines)
+        else:
+            yield from _hanging(f"    {block.marker} " if block.marker else "    ", block.spans, console)
+
+
+def _hanging(prefix: str, spans: list[Span], console: Console) -> Iterator[Text]:
+    text = _styled(spans, console)
+    rows = text.wrap(console, max(console.width - len(prefix), 20)) if console.is_terminal else [text]
+    for number, row in enumerate(rows):
+        yield Text(" " * len(prefix) if number else prefix) + row
+
+
+def _styled(spans: Iterable[Span], console: Console) -> Text:
+    text = Text()
+    for span in spans:
+        link = href(span.text) if span.kind == "url" else span.target or None
+        shown = (
+            f"`{span.text}`" if span.kind == "code" and (console.no_color or not console.color_system) else span.text
+        )
+        text.append(shown, Style.parse(_STYLES.get(span.kind, "none")) + Style(link=link))
+    return text
