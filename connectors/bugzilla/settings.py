@@ -23,12 +23,34 @@ class BugzillaSettings(TrackerSettings):
     """Stock Bugzilla cannot say whom a key belongs to, so it needs this."""
     token_env: str | None = "BUGZILLA_API_KEY"
     """None reads anonymously."""
+    bots: tuple[str, ...] = Field(default=(), repr=False)
+    """Logins of automatic accounts, which Bugzilla does not tell from people."""
+    edit_group: str = "editbugs"
+    """The site's `edit_comments_group`, on Mozilla's fork."""
     timeout: float = Field(default=30, gt=0)
+    """Seconds."""
 
     @field_validator("url")
     @classmethod
-    def _site(cls, url: str) -> str:
+    def _spell_url(cls, url: str) -> str:
         return _PAGE.sub("", site_root(url))
+
+    @field_validator("projects")
+    @classmethod
+    def _check_products(cls, products: tuple[str, ...]) -> tuple[str, ...]:
+        names = {product.strip().casefold() for product in products}
+        # Bugzilla reads an empty product as every product.
+        if "" in names or len(names) < len(products):
+            raise ValueError('name each product once, as in ["Firefox", "Core"]')
+        return tuple(product.strip() for product in products)
+
+    @field_validator("token_env")
+    @classmethod
+    def _check_variable(cls, name: str | None) -> str | None:
+        # Later messages show the variable's name, so a key pasted here must stop now. Keys have 40 characters.
+        if name is not None and (not name.isidentifier() or (len(name) >= 40 and name.isalnum())):
+            raise ValueError('must be the name of an environment variable, such as "BUGZILLA_API_KEY", not the key')
+        return name
 
     @property
     def address(self) -> str:
@@ -46,10 +68,11 @@ class BugzillaSettings(TrackerSettings):
         except ValueError:
             return None
         number = parse_qs(urlsplit(url.strip()).query).get("id", [""])[0].rstrip("/")
-        if not page.endswith("/show_bug.cgi") or not re.fullmatch(r"[0-9]+", number):
+        if not page.endswith("/show_bug.cgi") or not re.fullmatch(r"[0-9]{1,10}", number):
             return None
         # A bug's URL does not name its product.
-        return cls(url=page, projects=("",), token_env=None), ReportId("", str(int(number)))
+        settings = cls.model_construct(url=_PAGE.sub("", page), projects=(), token_env=None)
+        return settings, ReportId("", str(int(number)))
 
     def locate(self, url: str) -> ReportId | None:
         found = self.for_url(url)

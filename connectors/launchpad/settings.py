@@ -17,7 +17,7 @@ CREDENTIALS_FILE = Path("launchpad.credentials")
 _NAME = r"[a-z0-9][a-z0-9+.-]*"
 _TARGET = re.compile(rf"({_NAME})(?:/(?:\+source/)?({_NAME}))?")
 _HOST = re.compile(r"(?<=://)(?:(?:api|bugs|www)\.)?(?=(?:[\w-]+\.)?launchpad\.\w+(?:[:/]|$))")
-_BUG = re.compile(r"(?:/(?P<target>.+)/\+bug|(?P<short>/bugs))/(?P<number>[0-9]+)(?:/.*)?")
+_BUG = re.compile(r"(?:/(?P<target>.+)/\+bug|(?P<short>/bugs))/(?P<number>[0-9]{1,10})(?:/.*)?")
 
 
 def api_root(url: str) -> str:
@@ -36,6 +36,11 @@ def target_of(path: str) -> str:
     return f"{pillar}/+source/{rest[-1]}" if "+source" in rest else pillar
 
 
+def covers(project: str, target: str) -> bool:
+    """Whether a configured project takes in a target. A distribution takes in its source packages."""
+    return project in (target, target.partition("/")[0])
+
+
 class LaunchpadSettings(TrackerSettings):
     """A site, its bug targets, and the file that `bugbrief login launchpad` wrote."""
 
@@ -46,16 +51,19 @@ class LaunchpadSettings(TrackerSettings):
     """If given, the credentials must be this account's."""
     credentials_file: ConfigPath | None = Field(default=CREDENTIALS_FILE, validate_default=True)
     """None reads anonymously."""
+    bots: tuple[str, ...] = ()
+    """Names of automatic accounts, which Launchpad does not tell from people."""
     timeout: float = Field(default=30, gt=0)
+    """Seconds."""
 
     @field_validator("url")
     @classmethod
-    def _site(cls, url: str) -> str:
+    def _spell_url(cls, url: str) -> str:
         return api_root(url)
 
     @field_validator("projects")
     @classmethod
-    def _targets(cls, projects: tuple[str, ...]) -> tuple[str, ...]:
+    def _spell_targets(cls, projects: tuple[str, ...]) -> tuple[str, ...]:
         targets = []
         for project in projects:
             if not (match := _TARGET.fullmatch(project.strip("/ ").lower())):
@@ -84,9 +92,7 @@ class LaunchpadSettings(TrackerSettings):
         if bug is None or (bug["short"] and not _HOST.search(page)):
             return None
         target = target_of(bug["target"] or "").lower()
-        if target and not _TARGET.fullmatch(target):
-            return None
-        settings = cls(url=page.removesuffix(path), projects=(target or "bugs",), credentials_file=None)
+        settings = cls.model_construct(url=api_root(page.removesuffix(path)), projects=(), credentials_file=None)
         return settings, ReportId(target, str(int(bug["number"])))
 
     def locate(self, url: str) -> ReportId | None:
@@ -94,6 +100,5 @@ class LaunchpadSettings(TrackerSettings):
         if found is None or found[0].url != self.url:
             return None
         report = found[1]
-        if report.project in self.projects:
-            return report
-        return ReportId(self.projects[0] if len(self.projects) == 1 else "", report.number)
+        only = self.projects[0] if len(self.projects) == 1 else ""
+        return ReportId(next((each for each in self.projects if covers(each, report.project)), only), report.number)

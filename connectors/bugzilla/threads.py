@@ -1,0 +1,96 @@
+"""A bug and its comments as a `Report`, in which nobody's e-mail login shows."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+
+from connectors.base import OwnComment, Report, ReportId
+from connectors.bugzilla.replies import WITHDRAWN, Bug, Note
+from summarizer.thread import Comment, Thread
+
+_DUPLICATE_NOTICE = re.compile(r"\*\*\* Bug \d+ has been marked as a duplicate of this bug\. \*\*\*")
+# Mozilla's fork gives its automatic accounts addresses under these made-up top-level domains.
+_AUTOMATIC_DOMAINS = (".tld", ".bugs")
+
+
+def short_name(login: str) -> str:
+    """What Bugzilla itself shows of a login to anonymous readers."""
+    return login.partition("@")[0] or "unknown"
+
+
+def as_report(report: ReportId, site: str, bug: Bug, notes: Sequence[Note], me: str, bots: Collection[str]) -> Report:
+    """`me` and `bots` are logins in lower case."""
+    thread = as_thread(site, bug, notes, bots)
+    return Report(
+        id=report,
+        thread=thread,
+        own=tuple(_as_own(note, thread.url) for note in notes if me and note.creator.lower() == me),
+        labels=frozenset([*bug.keywords, *re.findall(r"\[([^][]+)\]", bug.whiteboard)]),
+        accounts={note.count: note.creator.lower() for note in notes if note.shown},
+        assignees=frozenset(filter(None, [bug.assigned_to.lower()])),
+        restricted=bool(bug.groups),
+    )
+
+
+def as_thread(site: str, bug: Bug, notes: Sequence[Note], bots: Collection[str] = ()) -> Thread:
+    """The comments that everyone sees, under the numbers that Bugzilla shows."""
+    url = f"{site}/show_bug.cgi?id={bug.id}"
+    shown = sorted((note for note in notes if note.shown), key=lambda note: note.count)
+    authors = _distinct_names(note.creator for note in shown)
+    people = filter(None, [bug.creator_detail, bug.assigned_to_detail, *bug.cc_detail])
+    # Some people give their address as their name.
+    names = {user.name.lower(): user.real_name for user in people if user.real_name and "@" not in user.real_name}
+    comments = []
+    for note in shown:
+        login = note.creator.lower()
+        automatic = login in bots or login.endswith(_AUTOMATIC_DOMAINS)
+        comments.append(
+            Comment(
+                number=note.count,
+                id=str(note.id),
+                author=authors[login],
+                name=names.get(login),
+                created=note.creation_time,
+                edited=note.last_change_time,
+                url=f"{url}#c{note.count}",
+                body=note.text,
+                role="maintainer" if login and login == bug.assigned_to.lower() else None,
+                bot=automatic or bool(_DUPLICATE_NOTICE.fullmatch(note.text.strip())),
+                reactions={name: count for name, count in note.reactions.items() if count},
+            )
+        )
+    return Thread(
+        id="-".join([*bug.product.lower().split(), str(bug.id)]),
+        tracker="bugzilla",
+        url=url,
+        title=bug.summary,
+        state="open" if bug.is_open else "closed",
+        resolution=bug.resolution or None,
+        comments=tuple(comments),
+    )
+
+
+def _distinct_names(logins: Iterable[str]) -> dict[str, str]:
+    """A short name for each login in lower case. The second person called ana is `ana(2)`, which no login can be."""
+    names: dict[str, str] = {}
+    bearers: Counter[str] = Counter()
+    for login in logins:
+        if login.lower() not in names:
+            name = short_name(login)
+            bearers[name.lower()] += 1
+            place = bearers[name.lower()]
+            names[login.lower()] = name if place == 1 else f"{name}({place})"
+    return names
+
+
+def _as_own(note: Note, bug_url: str) -> OwnComment:
+    withdrawn = note.tagged(WITHDRAWN)
+    return OwnComment(
+        id=str(note.id),
+        body=note.text,
+        created=note.creation_time,
+        url=f"{bug_url}#c{note.count}",
+        edited=note.last_change_time,
+        hidden=note.is_private or not (note.shown or withdrawn),
+        withdrawn=withdrawn,
+    )

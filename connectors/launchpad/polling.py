@@ -1,0 +1,110 @@
+"""Finds a target's changed bugs. A search gives no times or counts, so each bug that may be news costs a request."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from datetime import datetime, timedelta
+from itertools import chain, pairwise
+
+from connectors.base import COMMAND_STEM, Change, Changes, ReportId
+from connectors.errors import GoneError
+from connectors.launchpad.api import Api, encode
+from connectors.launchpad.replies import Bug, Page, Task, messages, pages
+from connectors.watermark import TICK, Sighting, Watermark
+
+_COMMAND_LIFE = timedelta(days=1)
+"""No older request is answered, so on first sight no older short bug is looked at."""
+_MAIL_DELAY = timedelta(hours=1)
+"""A comment sent by mail bears the time of sending, not of arrival."""
+_TAIL = 20
+
+
+class Poll:
+    """One look at one target."""
+
+    def __init__(self, api: Api, project: str, watermark: Watermark) -> None:
+        self._api = api
+        self._project = project
+        self._watermark = watermark
+        self._bugs: dict[int, Bug | None] = {}
+        self._open: set[int] = set()
+
+    def changes(self, min_replies: int, *, sole_project: bool) -> Changes:
+        """Unless this is the `sole_project`, a bug that is closed here may be open in another of ours."""
+        if self._watermark.polled is None:
+            self._look_back(min_replies)
+        polled = self._catch_up()
+        found, changes = {}, []
+        for bug in filter(None, self._bugs.values()):
+            found[bug.id] = _sighting(bug)
+            if found[bug.id] != self._watermark.seen.get(bug.id):
+                is_open = not bug.duplicate_of_link and (bug.id in self._open or not sole_project)
+                report = ReportId(self._project, str(bug.id))
+                replies = max(bug.message_count - 1, 0)
+                changes.append(Change(report, bug.date_last_updated, is_open, replies, self._commanded(bug)))
+        return Changes(tuple(changes), self._watermark.cursor_after(found, polled))
+
+    def _look_back(self, min_replies: int) -> None:
+        """On first sight take the long bugs, longest first, and leave only the last day to `_catch_up`."""
+        for number in chain.from_iterable(self._search("-message_count")):
+            if (bug := self._bug(number)) and bug.message_count <= min_replies:
+                break
+        self._watermark = Watermark(start=max(self._watermark.start, self._api.now - _COMMAND_LIFE))
+
+    def _catch_up(self) -> datetime:
+        """Fetch bugs, latest first, until the rest are as we left them. Returns the server's time at the search."""
+        polled = None
+        for page in self._search("-date_last_updated"):
+            polled = polled or self._api.now
+            for place, number in enumerate(page):
+                bug = self._bug(number)
+                if bug and _sighting(bug) == self._watermark.seen.get(number) and self._in_known_order(page[place:]):
+                    return polled
+        return polled or self._api.now
+
+    def _in_known_order(self, numbers: Sequence[int]) -> bool:
+        """A change that was committed late shows as a bug out of its place."""
+        seen = self._watermark.seen
+        if not all(number in seen for number in numbers):
+            return False
+        return all(seen[later].updated >= seen[earlier].updated for later, earlier in pairwise(numbers))
+
+    def _search(self, order: str) -> Iterator[list[int]]:
+        """Pages of bug numbers. By default Launchpad would leave out closed bugs and duplicates."""
+        arguments: dict[str, object] = {
+            "modified_since": (self._watermark.start - TICK).isoformat(),
+            "order_by": [order, "id"],
+            "status": self._api.statuses,
+            "omit_duplicates": False,
+        }
+        for tasks in pages(
+            self._api, Page[Task], f"{self._api.root}{self._project}?{encode('searchTasks', arguments)}"
+        ):
+            self._open.update(task.bug for task in tasks if not task.is_complete)
+            yield list(dict.fromkeys(task.bug for task in tasks))
+
+    def _bug(self, number: int) -> Bug | None:
+        """None if it has just been made private."""
+        if number not in self._bugs:
+            self._bugs[number] = None
+            with suppress(GoneError):
+                self._bugs[number] = self._api.get(Bug, f"{self._api.root}bugs/{number}")
+        return self._bugs[number]
+
+    def _commanded(self, bug: Bug) -> bool:
+        """Look at the bug's last few comments, unless none of them can be new."""
+        before = self._watermark.seen.get(bug.id)
+        first_new = before.mark if before else 1
+        if bug.date_last_updated < self._watermark.start or bug.message_count <= first_new:
+            return False
+        first = max(first_new, bug.message_count - _TAIL)
+        try:
+            tail = messages(self._api, bug.id, first, _TAIL)
+        except GoneError:
+            return False
+        new = [each for each in tail if before or each.date_created >= self._watermark.start - _MAIL_DELAY]
+        unread = first > first_new and len(new) == len(tail)
+        return unread or any(each.shown and COMMAND_STEM in (each.content or "").lower() for each in new)
+
+
+def _sighting(bug: Bug) -> Sighting:
+    return Sighting(bug.date_last_updated, bug.message_count)

@@ -1,0 +1,117 @@
+"""The parts of Launchpad's replies that we read, and the walk through a collection's pages."""
+
+from collections.abc import Iterator
+from typing import Generic, TypeVar
+
+from pydantic import BaseModel
+
+from connectors.launchpad.api import Api
+from connectors.launchpad.settings import target_of
+from summarizer.thread import Moment
+
+PAGE = 300
+"""The most that Launchpad gives at once. Its default is 50."""
+
+_Entry = TypeVar("_Entry", bound=BaseModel)
+
+
+def _person(link: str | None) -> str | None:
+    """A person's name, from a link that would cost a request to follow."""
+    _, tilde, name = (link or "").rpartition("/~")
+    return name if tilde else None
+
+
+class Person(BaseModel):
+    name: str
+
+
+class Target(BaseModel):
+    self_link: str
+    resource_type_link: str
+
+
+class Bug(BaseModel):
+    id: int
+    title: str
+    description: str
+    web_link: str
+    tags: tuple[str, ...]
+    private: bool
+    information_type: str
+    duplicate_of_link: str | None
+    date_last_updated: Moment
+    message_count: int
+    """With the description and hidden comments."""
+
+
+class Task(BaseModel):
+    """A bug's standing in one project, package or series."""
+
+    bug_link: str
+    target_link: str
+    status: str
+    is_complete: bool
+    assignee_link: str | None
+
+    @property
+    def bug(self) -> int:
+        return int(self.bug_link.rpartition("/")[2])
+
+    @property
+    def assignee(self) -> str | None:
+        return _person(self.assignee_link)
+
+    @property
+    def target(self) -> str:
+        return target_of(self._path)
+
+    @property
+    def in_series(self) -> bool:
+        return self._path != self.target
+
+    @property
+    def _path(self) -> str:
+        return self.target_link.partition("/devel/")[2].replace("%2B", "+")
+
+
+class Message(BaseModel):
+    self_link: str
+    web_link: str
+    owner_link: str | None
+    content: str | None
+    visible: bool
+    date_created: Moment
+    date_last_edited: Moment | None = None
+    date_deleted: Moment | None = None
+
+    @property
+    def number(self) -> int:
+        return int(self.self_link.rpartition("/")[2])
+
+    @property
+    def owner(self) -> str | None:
+        return _person(self.owner_link)
+
+    @property
+    def shown(self) -> bool:
+        """Hidden comments stay in the list, with their text."""
+        return self.visible and self.date_deleted is None
+
+
+class Page(BaseModel, Generic[_Entry]):
+    entries: tuple[_Entry, ...]
+    next_collection_link: str | None = None
+
+
+def pages(api: Api, shape: type[Page[_Entry]], url: str) -> Iterator[tuple[_Entry, ...]]:
+    """Each full page of a collection, fetched only when it is wanted."""
+    link: str | None = f"{url}{'&' if '?' in url else '?'}ws.size={PAGE}"
+    while link:
+        page = api.get(shape, link)
+        yield page.entries
+        link = page.next_collection_link
+
+
+def messages(api: Api, bug: int | str, start: int, size: int) -> tuple[Message, ...]:
+    """A run of a bug's messages, oldest first."""
+    return api.get(Page[Message], f"{api.root}bugs/{bug}/messages?ws.start={start}&ws.size={size}").entries

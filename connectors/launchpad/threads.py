@@ -1,0 +1,96 @@
+"""A bug with its tasks and messages, as a `Report`."""
+
+from collections.abc import Collection, Sequence
+
+from connectors.base import OwnComment, Report, ReportId
+from connectors.errors import GoneError
+from connectors.launchpad.replies import Bug, Message, Task
+from connectors.launchpad.settings import LaunchpadSettings, covers
+from summarizer.thread import Comment, Thread
+
+_JANITOR = "janitor"
+"""Launchpad's own automatic account."""
+_NOBODY = "~"
+"""The account of a comment whose author is withheld. No name can be this."""
+
+
+def as_report(
+    report: ReportId, bug: Bug, tasks: Sequence[Task], messages: Sequence[Message], settings: LaunchpadSettings, me: str
+) -> Report:
+    """Raises `GoneError` if the bug is not, or no longer, this project's to summarize."""
+    ours = _our_tasks(report, tasks, settings.projects)
+    assignees = frozenset(task.assignee for task in ours if task.assignee)
+    bots = {_JANITOR, *(name.lstrip("~").lower() for name in settings.bots)}
+    shown = [message for message in messages if message.shown]
+    resolution = _resolution(bug, ours)
+    thread = Thread(
+        id=f"{report.project.rpartition('/')[2] or 'launchpad'}-{bug.id}",
+        tracker="launchpad",
+        url=bug.web_link,
+        title=bug.title,
+        state="closed" if resolution else "open",
+        resolution=resolution,
+        comments=tuple(_as_comment(message, bug, assignees, bots) for message in shown),
+    )
+    # A comment counts as the reporter's answer in every project that waits for one, not only in ours.
+    waiting = any(task.status.startswith("Incomplete") for task in tasks)
+    return Report(
+        id=report,
+        thread=thread,
+        own=tuple(_as_own(message) for message in messages if message.owner == me and message.number > 0),
+        labels=frozenset(bug.tags),
+        accounts={message.number: message.owner or _NOBODY for message in shown},
+        assignees=assignees,
+        restricted=bug.private or bug.information_type not in ("Public", "Public Security"),
+        on_request_only="the bug is Incomplete, and a comment would count as the awaited answer" if waiting else None,
+    )
+
+
+def _our_tasks(report: ReportId, tasks: Sequence[Task], projects: Sequence[str]) -> Sequence[Task]:
+    """A bug has one thread however many projects it affects, so it belongs to the first of ours alone."""
+    if not projects:
+        return [task for task in tasks if covers(report.project, task.target)] or tasks
+    affected = [project for project in projects if any(covers(project, task.target) for task in tasks)]
+    if report.project not in affected:
+        raise GoneError(f"Bug {report.number} no longer affects {report.project}.")
+    if report.project != affected[0]:
+        raise GoneError(f"Bug {report.number} also affects {affected[0]}, and is summarized there.")
+    return [task for task in tasks if any(covers(project, task.target) for project in affected)]
+
+
+def _resolution(bug: Bug, tasks: Sequence[Task]) -> str | None:
+    """How the bug ended, or None while it is open. Backports to a series do not hold it open."""
+    if bug.duplicate_of_link:
+        return "Duplicate"
+    main = [task for task in tasks if not task.in_series] or tasks
+    if not main or not all(task.is_complete for task in main):
+        return None
+    statuses = [task.status for task in main]
+    return "Fix Released" if "Fix Released" in statuses else statuses[0]
+
+
+def _as_comment(message: Message, bug: Bug, assignees: Collection[str], bots: Collection[str]) -> Comment:
+    # Message 0 keeps the description as it was first written.
+    first = message.number == 0
+    return Comment(
+        number=message.number,
+        id=str(message.number),
+        author=message.owner or "ghost",
+        created=message.date_created,
+        edited=message.date_last_edited,
+        url=bug.web_link if first else message.web_link,
+        body=bug.description if first else message.content or "",
+        role="maintainer" if message.owner in assignees else None,
+        bot=message.owner in bots,
+    )
+
+
+def _as_own(message: Message) -> OwnComment:
+    return OwnComment(
+        id=str(message.number),
+        body=message.content or "",
+        created=message.date_created,
+        url=message.web_link,
+        edited=message.date_last_edited,
+        hidden=not message.shown,
+    )
