@@ -5,6 +5,7 @@ import os
 from datetime import UTC, datetime
 from hashlib import blake2b
 from pathlib import Path
+from stat import S_ISREG
 
 import structlog
 from pydantic import BaseModel, TypeAdapter
@@ -59,7 +60,7 @@ class Watcher:
                 self._tell(path.name, [f"Cannot read {path}: {error.strerror}."])
             except UnicodeError:
                 self._tell(path.name, [f"The name of {str(path)!a} is not UTF-8. Rename the file."])
-        return files
+        return [(name, status) for name, status in files if S_ISREG(status.st_mode)]
 
     def _look(self, name: str, status: os.stat_result, seen: _Seen) -> tuple[_Seen, dict[str, Entry]]:
         """The file as it is now, and its threads that are new or different."""

@@ -82,6 +82,9 @@ def sign_in(settings: GitHubSettings) -> Account:
     except GoneError:
         hint = "Check `url`, which ends in /api/v3 on Enterprise Server, and `app_id` if it is set."
         raise AccessError(f"Signing in at {settings.url} gave 404. {hint}") from None
+    except AccessError as error:
+        source = "`app_id` and the private key" if settings.app_id else f"the variable {settings.token_env}"
+        raise AccessError(f"{error} It came from {source}.") from None
     # Under a wrong name the bot would not know its own comments, and would post again.
     if settings.login and account.login.lower() not in (settings.login.lower(), settings.login.lower() + BOT_SUFFIX):
         raise AccessError(f'The credentials belong to {account.login}, but `login` is "{settings.login}". Correct it.')

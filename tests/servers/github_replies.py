@@ -72,7 +72,6 @@ class Replies:
             "title": bug.title,
             "body": bug.posts[0].body or None,
             "state": bug.state,
-            "state_reason": reason if bug.state == "closed" else None,
             "locked": bug.locked,
             "labels": [{"name": label} for label in sorted(bug.labels)],
             "assignee": self.user(bug.assignee),
@@ -81,6 +80,8 @@ class Replies:
             "closed_at": stamp(bug.updated) if bug.state == "closed" else None,
             "updated_at": stamp(bug.updated),
         }
+        if bug.state == "closed":  # GitHub sends null on the others, which its description does not allow.
+            issue["state_reason"] = reason
         if bug.extra.get("pull"):
             issue["pull_request"] = _links(page, "diff patch") | {"url": url, "html_url": page}
         return issue

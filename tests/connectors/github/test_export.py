@@ -1,0 +1,83 @@
+import json
+
+import pytest
+
+from connectors.files import read_threads
+from connectors.github.export import is_export, thread_from_export
+from summarizer.errors import InputError
+from tests.connectors.threads import make_thread
+
+URL = "https://github.com/acme/editor/issues/12"
+
+
+def reply(number, **fields):
+    return {
+        "id": f"IC_kwDO{number}",
+        "author": {"login": "ben"},
+        "authorAssociation": "NONE",
+        "body": f"Reply {number}",
+        "createdAt": f"2024-03-0{number}T10:00:00Z",
+        "includesCreatedEdit": False,
+        "isMinimized": False,
+        "minimizedReason": "",
+        "reactionGroups": [],
+        "url": f"{URL}#issuecomment-{900 + number}",
+        "viewerDidAuthor": False,
+    } | fields
+
+
+EXPORT = {
+    "author": {"id": "U_1", "is_bot": False, "login": "ana", "name": "Ana B."},
+    "body": "It hangs.",
+    "createdAt": "2024-03-01T09:00:00Z",
+    "number": 12,
+    "state": "CLOSED",
+    "stateReason": "NOT_PLANNED",
+    "title": "Hang on save",
+    "url": URL,
+    "comments": [
+        reply(1, authorAssociation="MEMBER", reactionGroups=[{"content": "THUMBS_UP", "users": {"totalCount": 3}}]),
+        reply(2, isMinimized=True, minimizedReason="spam"),
+        reply(3, author=None),
+        reply(4, author={"login": "github-actions"}),
+    ],
+}
+
+
+def only(*keys):
+    return {key: EXPORT[key] for key in keys}
+
+
+def test_an_export_becomes_a_thread(tmp_path):
+    (tmp_path / "12.json").write_text(json.dumps(EXPORT), encoding="utf-16")
+    [thread] = read_threads(tmp_path / "12.json")
+    assert (thread.id, thread.url, thread.state, thread.resolution) == ("editor-12", URL, "closed", "not_planned")
+    assert [(c.number, c.id, c.author, c.role, c.bot, c.reactions) for c in thread.comments] == [
+        (0, "issue-12", "ana", None, False, {}),
+        (1, "901", "ben", "maintainer", False, {"+1": 3}),
+        (3, "903", "ghost", None, False, {}),
+        (4, "904", "github-actions", None, True, {}),
+    ]
+    assert (thread.comments[0].name, thread.comments[0].body) == ("Ana B.", "It hangs.")
+
+
+def test_title_body_and_comments_are_enough():
+    thread = thread_from_export(only("title", "body", "comments"))
+    assert (thread.id, thread.url, thread.state, len(thread.comments)) == ("editor-12", URL, "open", 4)
+    assert len(thread_from_export(only("title", "body") | {"comments": []}).comments) == 1
+
+
+@pytest.mark.parametrize("missing", ["title", "body", "comments"])
+def test_a_missing_field_is_named_with_the_command_to_run(missing):
+    record = only(*EXPORT.keys() - {missing})
+    assert is_export(record)
+    with pytest.raises(InputError, match=f"{missing}: Field required.*gh issue view NUMBER --json"):
+        thread_from_export(record)
+
+
+def test_a_thread_file_is_no_export_even_with_odd_keys():
+    record = make_thread().model_dump(mode="json")
+    assert is_export(only("comments"))
+    assert not is_export(record | {"body": "extra"})
+    assert not is_export({"comments": record["comments"]})
+    assert not is_export({"comments": 7})
