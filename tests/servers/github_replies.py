@@ -112,11 +112,13 @@ class Replies:
 
     def installation(self, number, owner, slug):
         url = f"{self.api}/app/installations/{number}"
+        # As described, the account must pass for a user and for an enterprise at once.
+        account = self.user(owner) | {"name": owner, "slug": owner, "created_at": _EPOCH, "updated_at": _EPOCH}
         return (
             _node(number, url, url)
             | _links(url, "access_tokens repositories")
             | dict.fromkeys(["single_file_name", "suspended_by", "suspended_at"])
-            | {"app_id": 1, "app_slug": slug, "account": self.user(owner), "repository_selection": "all"}
+            | {"app_id": 1, "app_slug": slug, "account": account, "repository_selection": "all"}
             | {"target_id": 1, "target_type": "Organization"}
             | self._grant()
         )
