@@ -17,6 +17,7 @@ from summarizer.thread import Thread
 MAX_RECORD_SIZE = 200_000_000
 """Bytes in a JSON or XML file, or characters in one line of JSON lines, after decompression."""
 
+_LINES = (".jsonl", ".ndjson")
 _FAULTS_SHOWN = 20
 _WRONG_ENCODING = "is not UTF-8, UTF-16 or UTF-32 text. Save the file as UTF-8."
 _TOO_LARGE = f"is larger than the limit of {MAX_RECORD_SIZE // 10**6} MB. Use a .jsonl file, with one thread a line."
@@ -75,12 +76,17 @@ def read_records(path: Path) -> Iterator[Record]:
 
     A broken line gives a record with a `fault`. A file that cannot be read at all raises `InputError`.
     """
-    if _extension(path) in {".jsonl", ".ndjson"}:
+    if _extension(path) in _LINES:
         yield from _lines(path)
     elif isinstance(value := _parse(_whole(path), str(path)), list):
         yield from (Record(f"{path}, item {position}", item) for position, item in enumerate(value, 1))
     else:
         yield Record(str(path), value)
+
+
+def is_thread_file(path: Path) -> bool:
+    """Whether the name is that of a file which `read_threads` can read, and which is not hidden."""
+    return _extension(path) in {".json", ".xml", *_LINES} and not path.name.startswith(".")
 
 
 def _extension(path: Path) -> str:

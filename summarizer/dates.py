@@ -4,8 +4,11 @@ import re
 from contextlib import suppress
 from datetime import UTC, datetime
 
-_NUMBER = re.compile(r"-?\d+(\.\d+)?")
+# Windows PowerShell writes a date as /Date(1707816600000)/.
+_EPOCH = re.compile(r"(?P<number>-?\d+(?:\.\d+)?)|/Date\((?P<milliseconds>\d+)(?:[+-]\d{4})?\)/")
 _YEAR_FIRST = re.compile(r"\d{4}\D")
+# An offset needs no name. Besides, dateutil reads "GMT+2" in the POSIX way, as two hours behind.
+_ZONE_NAME = re.compile(r"(?:GMT|UTC)(?=[+-])|(?<=[+-]\d{4}) \(.*\)$")
 _LONGEST = 100
 _ADVICE = "write it like 2024-02-01T09:30:00Z"
 
@@ -17,8 +20,8 @@ def read_date(value: object) -> object:
     text = value.strip()
     with suppress(ValueError):
         return datetime.fromisoformat(text)
-    if _NUMBER.fullmatch(text):
-        return text
+    if epoch := _EPOCH.fullmatch(text):
+        return epoch["number"] or epoch["milliseconds"]
     if len(text) > _LONGEST:
         raise ValueError(f"this is too long for a date; {_ADVICE}")
     # The readings agree only if the text gives the year, month and day, and leaves no doubt about their order.
@@ -38,9 +41,8 @@ def _parse(text: str, filler: int, *, day_first: bool) -> datetime:
 
     default = datetime(2000 + filler, filler, filler, tzinfo=UTC)
     try:
-        # dateutil reads "GMT+2" in the POSIX way, as two hours behind, which is not what people mean.
-        return parser.parse(re.sub(r"(GMT|UTC)(?=[+-])| \(.*\)$", "", text), default, dayfirst=day_first, tzinfos=zone)
+        return parser.parse(_ZONE_NAME.sub("", text), default=default, dayfirst=day_first, tzinfos=zone)
     except LookupError as error:
-        raise ValueError(f"the time zone {error} in {text!r} is not an offset; {_ADVICE}") from None
+        raise ValueError(f"the time zone {error.args[0]!r} in {text!r} is not an offset; {_ADVICE}") from None
     except (ValueError, ArithmeticError):
         raise ValueError(f"{text!r} is not a date; {_ADVICE}") from None

@@ -12,7 +12,7 @@ _UNSEEN = re.compile(r"\\(?=[^\w\s]|_)|[\x00-\x08\x0e-\x1f\x7f\xad\u200b-\u200f\
 
 _ADDRESS = re.compile(
     r"""
-    (?<=[\w.+*…"-]) (?<!\bgit) (?:@|%40)                 # git@host is where one clones from, not a person
+    (?<=[\w.+*…-])  (?<!\bgit) (?:@|%40)                 # git@host is where one clones from, not a person
       (?! v?\d+\.[\dx] | \d(?:\.\d)?x\. )                # pkg@1.2.3-rc.one, icon@2x.png
       (?:[\w*-]{1,63}\.){1,8} (?!(?:service|socket|timer)\b) (?:[^\W\d_]{2,24}\b(?![(.]\w)|\*{2})
     | \w@(?:\.\.\.|x{4})
@@ -50,7 +50,8 @@ _PASSWORDS = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
         r"://[^\s/:@]{0,100}:(?P<value>[^\s/@]{1,200})@",
-        rf"{_PASSWORD}{_ASSIGNED}{_VALUE}(?![^\s\"'`,;&<]|(?<=[a-z]) [a-z]+[ .,])",
+        # In "my password: nothing happens", the colon starts a clause.
+        rf"{_PASSWORD}(?!: (?-i:[a-z]{{1,20}} [a-z]{{1,20}}[ .,])){_ASSIGNED}{_VALUE}",
         rf"--[\w-]{{0,30}}{_PASSWORD}[ =][\"']?(?!-|(?:option|flag|argument|parameter|is|to|and|or)\b){_VALUE}",
         rf"<{_PASSWORD}>{_VALUE}</",
         rf"(?:{_PASSWORD} (?:is|was|to)|identified by) [\"'`]{_VALUE}[\"'`]",
@@ -66,7 +67,7 @@ _KEYS = re.compile(
     re.IGNORECASE,
 )
 _PLACEHOLDER = re.compile(
-    r"[\W_]*|x{3,}|[$%{\[(].*|.*\*{3}.*|(?:your|my)[_-].*|[a-z_.]+[(\[].*|(?:self|this|conf|config|args|os)\..*"
+    r"[\W_]*|x{2,}|[$%{\[(<].*|.*\*{3}.*|(?:your|my)[_-].*|[a-z_.]+[(\[].*|(?:self|this|conf|config|args|os)\..*"
     r"|[a-z_.]*(?:passw(?:or)?d|pass|pwd)\W*|(?:none|null|nil|true|false|yes|no|str|string|redacted|hidden)\W*",
     re.IGNORECASE,
 )

@@ -14,10 +14,19 @@ _MARKUP: dict[str, Markup] = {"bugzilla": "plain", "launchpad": "plain", "stacko
 
 
 def _in_utc(moment: datetime) -> datetime:
-    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    try:
+        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    except OverflowError as error:
+        raise ValueError(error) from None
+
+
+def _whole_characters(text: str) -> str:
+    """JSON can hold half of an emoji, which no encoding can write and no tokenizer takes."""
+    return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 Moment = Annotated[datetime, BeforeValidator(read_date), AfterValidator(_in_utc)]
+_Text = Annotated[str, AfterValidator(_whole_characters)]
 
 
 class Comment(BaseModel):
@@ -29,7 +38,7 @@ class Comment(BaseModel):
     author: str
     created: Moment
     url: str
-    body: str
+    body: _Text
     name: str | None = None
     role: Literal["maintainer", "contributor"] | None = None
     bot: bool = False
@@ -47,7 +56,7 @@ class Thread(BaseModel):
     id: str
     tracker: str
     url: str
-    title: str
+    title: _Text
     state: Literal["open", "closed"]
     resolution: str | None = None
     comments: tuple[Comment, ...]

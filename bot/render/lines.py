@@ -107,8 +107,8 @@ def _source(comment: Comment, who: str, cite: Cite) -> list[Span]:
 def _name(comment: Comment) -> str:
     """What to call the author, or nothing. Where the name is an address, the login is usually half of it."""
     name = one_line(comment.name or comment.author)
-    if is_sensitive(name) or re.search(r"\w@\w", name) or URL.search(name):
+    if is_sensitive(name) or "@" in name[1:] or URL.search(name):
         return ""
     # Bugzilla's people add a nickname or an away notice in brackets.
     name = re.sub(r"[^\w .'’-]", "", re.split(r"[(\[]", name)[0]).strip()
-    return name if len(name) <= _LONGEST_NAME else ""
+    return "" if len(name) > _LONGEST_NAME or re.search(r"(?i)\bGH-\d", name) else name

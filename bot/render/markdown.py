@@ -7,7 +7,7 @@ from bot.render.blocks import Block, Prose, Snippet
 from bot.render.commands import disarmed, may_command
 from bot.render.lines import Line
 from bot.render.references import defused
-from bot.render.spans import Span, merged
+from bot.render.spans import Span, merged, spans_of
 from summarizer.thread import Thread
 
 _SPECIAL = re.compile(
@@ -24,6 +24,11 @@ _LANGUAGES = re.compile(
 
 def heading(text: str) -> str:
     return f"**{text}**"
+
+
+def title(thread: Thread) -> str:
+    """A heading that says which report follows, for output that stands apart from its thread."""
+    return f"### {_paragraph(spans_of(thread.title or thread.id, 'plain'), thread)}"
 
 
 def entry(line: Line, thread: Thread) -> str:

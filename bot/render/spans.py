@@ -77,7 +77,8 @@ def merged(spans: Iterable[Span]) -> list[Span]:
     """The spans without empty ones, and with neighbouring text, or neighbouring code, as one."""
     result: list[Span] = []
     for kind, run in groupby((span for span in spans if span.text), lambda span: span.kind):
-        result += [Span(kind, "".join(span.text for span in run))] if kind in {"text", "code"} else run
+        pieces = list(run)
+        result += [Span(kind, "".join(piece.text for piece in pieces))] if kind in {"text", "code"} else pieces
     return result
 
 

@@ -1,0 +1,97 @@
+"""Turns the sources on a command line into threads. A bad source is named, and the others go on."""
+
+import os
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from bot.commands import discussion
+from bot.logs import redact
+from connectors.base import Connector, ReportId
+from connectors.files import is_thread_file, read_threads
+from connectors.kinds import KINDS
+from connectors.settings import TrackerSettings
+from summarizer import limits
+from summarizer.errors import BugbriefError, InputError
+from summarizer.thread import Thread
+
+_SCHEME = re.compile(r"[a-z]+://", re.IGNORECASE)
+_STARTS_WITH_HOST = re.compile(r"[\w-]+(?:\.[\w-]+)+/")
+
+
+class Sources:
+    """Reads files and reports. A report on one of `trackers` is read with that tracker's credentials."""
+
+    def __init__(self, trackers: Sequence[TrackerSettings]) -> None:
+        self.exit_code = 0
+        self._trackers = trackers
+        self._connectors: dict[TrackerSettings, Connector] = {}
+
+    def threads(self, sources: Iterable[str]) -> Iterator[Thread]:
+        """Each thread that is within the limits, without commands and earlier summaries."""
+        for source in sources:
+            try:
+                yield from self._usable(self._read(source))
+            except BugbriefError as error:
+                self._complain(error)
+
+    def _usable(self, threads: Iterable[tuple[Thread, str | None]]) -> Iterator[Thread]:
+        for thread, handle in threads:
+            try:
+                limits.check(thread)
+            except InputError as error:
+                self._complain(error)
+            else:
+                yield discussion(thread, handle)
+
+    def _read(self, source: str) -> Iterator[tuple[Thread, str | None]]:
+        """Each thread, with the name by which people address the bot there."""
+        if found := self._report_at(source.strip()):
+            yield self._fetch(*found, source)
+            return
+        for path in _files(source):
+            try:
+                yield from ((thread, None) for thread in read_threads(path))
+            except InputError as error:
+                self._complain(error)
+
+    def _report_at(self, source: str) -> tuple[TrackerSettings, ReportId] | None:
+        if _SCHEME.match(source):
+            if found := self._locate(source):
+                return found
+            raise InputError(f"{source} is not the address of a GitHub issue, a Bugzilla bug or a Launchpad bug.")
+        # Browsers hide the scheme, so people leave it out.
+        may_be_url = _STARTS_WITH_HOST.match(source) and not os.path.lexists(source)
+        return self._locate(f"https://{source}") if may_be_url else None
+
+    def _locate(self, url: str) -> tuple[TrackerSettings, ReportId] | None:
+        configured = [(tracker, report) for tracker in self._trackers if (report := tracker.locate(url))]
+        # Two tables may share a server, each with a token for its own projects.
+        configured.sort(key=lambda found: found[1].project not in found[0].projects)
+        public = (found for kind in KINDS.values() if (found := kind.for_url(url)))
+        return configured[0] if configured else next(public, None)
+
+    def _fetch(self, tracker: TrackerSettings, report: ReportId, url: str) -> tuple[Thread, str | None]:
+        try:
+            if tracker not in self._connectors:
+                self._connectors[tracker] = tracker.connect()
+            connector = self._connectors[tracker]
+            return connector.read(report).thread, connector.handle if tracker in self._trackers else None
+        except BugbriefError as error:
+            raise (InputError if isinstance(error, InputError) else BugbriefError)(f"{url}: {error}") from None
+
+    def _complain(self, error: BugbriefError) -> None:
+        self.exit_code = max(self.exit_code, 2 if isinstance(error, InputError) else 1)
+        for line in str(error).splitlines():
+            print(redact(f"bugbrief: {line}"), file=sys.stderr)
+
+
+def _files(source: str) -> list[Path]:
+    path = Path("/dev/stdin" if source == "-" else source)
+    # Unlike Path.is_dir, this takes an unreadable or overlong path for a file, and reading that names the cause.
+    if not os.path.isdir(path):  # noqa: PTH112
+        return [path]
+    if files := sorted(filter(is_thread_file, path.glob("*"))):
+        return files
+    raise InputError(f"The folder {path} holds no .json, .jsonl or .xml file.")

@@ -1,0 +1,47 @@
+"""`bugbrief summarize`: print summaries, and post nothing."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from summarizer.summary import DEFAULT_WORDS, Device, Method
+
+Format = Literal["text", "markdown", "json"]
+
+
+def summarize(
+    sources: Annotated[
+        list[str],
+        typer.Argument(metavar="SOURCE...", help="A report's URL, a thread file, a folder of them, or - for a pipe."),
+    ],
+    output: Annotated[Format, typer.Option("--format", help="How to print each summary.")] = "text",
+    method: Annotated[Method | None, typer.Option(help="How to choose the lines.", show_default="brief")] = None,
+    words: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="The most words to quote.", show_default=str(DEFAULT_WORDS))
+    ] = None,
+    device: Annotated[Device | None, typer.Option(help="Where the model runs.", show_default="auto")] = None,
+    encoder: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="A copy of the text encoder, to use instead of the hub's.")
+    ] = None,
+    config: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="A bot.toml, for its trackers' credentials and its summary settings."),
+    ] = None,
+) -> None:
+    """Print the summary of each report or thread file. Nothing is posted."""
+    from bot.cli.printing import print_summaries
+    from bot.cli.sources import Sources
+    from bot.settings import SummarySettings
+
+    settings, trackers = SummarySettings(), []
+    if config:
+        from bot.config import load_config
+
+        loaded = load_config(config)
+        settings, trackers = loaded.summary, [tracker.settings for tracker in loaded.trackers]
+    given = {"method": method, "max_words": words, "device": device, "encoder": encoder}
+    settings = settings.model_copy(update={key: value for key, value in given.items() if value is not None})
+    reader = Sources(trackers)
+    print_summaries(reader.threads(sources), settings, output)
+    raise typer.Exit(reader.exit_code)
