@@ -1,11 +1,18 @@
+from functools import partial
+
 import pytest
 
 from connectors.kinds import KINDS
+from tests.servers.bugzilla import MOZILLA, BugzillaServer
 from tests.servers.folder import FolderServer
 from tests.servers.github import GitHubServer
+from tests.servers.launchpad import LaunchpadServer
 
 TRACKERS = {
     "github": GitHubServer,
+    "bugzilla": BugzillaServer,
+    "bugzilla-mozilla": partial(BugzillaServer, MOZILLA),
+    "launchpad": LaunchpadServer,
     "folder": FolderServer,
 }
 """Every local tracker that the contract suite runs on. A value is anything that makes one when called."""

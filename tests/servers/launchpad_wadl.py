@@ -1,0 +1,56 @@
+"""launchpadlib's own description of API 1.0, with what the `devel` API adds to bugs and messages."""
+
+from functools import cache
+from importlib.resources import files
+
+from lxml import etree
+
+BASE = b"https://api.launchpad.test/1.0/"
+_WADL = "http://research.sun.com/wadl/2006/10"
+
+
+def _operation(name, *arguments):
+    params = "".join(f'<param style="query" name="{each}" required="true"/>' for each in arguments)
+    return f"""
+        <method id="message-{name}" name="POST"><request>
+          <representation mediaType="application/x-www-form-urlencoded">
+            <param style="query" name="ws.op" required="true" fixed="{name}"/>{params}
+          </representation>
+        </request></method>"""
+
+
+def _field(name):
+    return f'<param style="plain" name="{name}" path="$[\'{name}\']" required="true"/>'
+
+
+_ADDITIONS = {
+    "*[@id='message']": _operation("editContent", "new_content") + _operation("deleteContent"),
+    "*[@id='message-full']": _field("visible"),
+    "*[@id='bug-full']": _field("lock_status"),
+    "*[@id='bug_task-full']/{*}param[@name='status']": '<option value="Does Not Exist"/>',
+    "*/*[@id='bug-newMessage']//{*}representation": '<param style="query" name="send_notifications"/>',
+}
+
+
+@cache
+def _tree():
+    root = etree.fromstring((files("launchpadlib") / "testing" / "launchpad-wadl.xml").read_bytes())
+    for path, addition in _ADDITIONS.items():
+        root.find(path).extend(etree.fromstring(f'<added xmlns="{_WADL}">{addition}</added>'))
+    return root
+
+
+@cache
+def text():
+    return etree.tostring(_tree())
+
+
+@cache
+def names(element):
+    """The parameters that a representation or an operation declares."""
+    return {param.get("name") for param in _tree().iterfind(f".//*[@id='{element}']//{{*}}param")}
+
+
+@cache
+def statuses():
+    return {option.get("value") for option in _tree().iterfind("*[@id='bug_task-full']/*[@name='status']/{*}option")}
