@@ -35,7 +35,8 @@ def _parse(content: bytes) -> Any:
         root = etree.fromstring(content.lstrip(), parser)
     except etree.XMLSyntaxError as error:
         raise InputError(f"it is not valid XML: {error.msg}.") from None
-    if next(root.iter(etree.Entity), None) is not None:
+    doctype = root.getroottree().docinfo.internalDTD
+    if (doctype is not None and doctype.entities()) or next(root.iter(etree.Entity), None) is not None:
         raise InputError("it uses XML entities of its own, which Bugzilla never writes and which are not loaded.")
     return root
 

@@ -1,0 +1,130 @@
+"""Reading and writing messages."""
+
+import pytest
+from launchpadlib.credentials import Credentials
+from launchpadlib.launchpad import Launchpad
+
+from connectors.base import ReportId
+from connectors.errors import GoneError, RefusedError, UnavailableError
+from tests.connectors.threads import make_thread
+
+
+def test_the_comment_must_fit_under_the_fold_and_name_no_references(connector):
+    dialect = connector.capabilities.dialect
+    assert dialect.max_chars < 3200
+    assert (dialect.markup, dialect.cite, dialect.harvests_references) == ("plain", "url", True)
+
+
+def test_the_description_is_the_current_one(tracker, connector, report):
+    tracker.update(report, extra={"description": "It hangs only on network shares."})
+    found = connector.read(report)
+    assert found.thread.comments[0].body == "It hangs only on network shares."
+    assert "every save" not in repr(found)
+
+
+def test_a_read_is_three_requests_and_one_more_for_each_300_comments(tracker, connector):
+    for replies, requests in [(299, 3), (300, 4)]:
+        report = tracker.load(make_thread(replies))
+        tracker.requests.clear()
+        assert connector.read(report).thread.replies == replies
+        assert len(tracker.requests) == requests
+
+
+@pytest.mark.parametrize(("kind", "restricted"), [("Public Security", False), ("Proprietary", True), ("New", True)])
+def test_only_the_two_public_kinds_are_unrestricted(tracker, connector, report, kind, restricted):
+    tracker.update(report, extra={"information_type": kind})
+    assert connector.read(report).restricted == restricted
+
+
+@pytest.mark.parametrize("extra", [{"status": "Incomplete"}, {"tasks": {"elsewhere": "Incomplete"}}])
+def test_a_bug_that_is_incomplete_anywhere_is_served_only_on_request(tracker, connector, report, extra):
+    tracker.update(report, extra=extra)
+    assert "Incomplete" in connector.read(report).on_request_only
+
+
+def test_a_locked_bug_still_takes_comments(tracker, connector, report):
+    tracker.update(report, locked=True)
+    assert connector.read(report).unwritable is None
+    assert connector.post(report, "Summary") == "4"
+
+
+@pytest.mark.parametrize(
+    ("extra", "state", "resolution"),
+    [
+        ({"status": "Fix Committed"}, "open", None),
+        ({"status": "Won't Fix", "tasks": {"elsewhere": "New"}}, "closed", "Won't Fix"),
+        ({"status": "Fix Released", "tasks": {"acme/2.0": "Triaged"}}, "closed", "Fix Released"),
+        ({"duplicate_of": 7}, "closed", "Duplicate"),
+    ],
+)
+def test_the_state_is_that_of_our_own_task(tracker, connector, report, extra, state, resolution):
+    tracker.update(report, extra=extra)
+    thread = connector.read(report).thread
+    assert (thread.state, thread.resolution) == (state, resolution)
+
+
+def test_a_bug_in_two_of_our_projects_belongs_to_the_first_and_is_open_while_either_is(tracker, connect, report):
+    tracker.update(report, extra={"status": "Invalid", "tasks": {"second": "New"}})
+    connector = connect(tracker, projects=["acme", "second"])
+    assert connector.read(report).thread.state == "open"
+    with pytest.raises(GoneError, match="summarized there"):
+        connector.read(ReportId("second", report.number))
+
+
+def test_a_bug_that_left_the_project_is_gone(tracker, connector, report):
+    tracker.update(report, extra={"status": None, "tasks": {"acme-tools": "New"}})
+    with pytest.raises(GoneError, match="no longer affects acme"):
+        connector.read(report)
+
+
+def test_the_assignee_is_the_maintainer_and_automatic_accounts_are_no_replies(tracker, connect, report):
+    tracker.update(report, assignee="ben")
+    tracker.comment(report, "janitor", "Expired.")
+    tracker.comment(report, "builder", "Built.")
+    found = connect(tracker, bots=["~Builder"]).read(report)
+    assert (found.assignees, found.thread.replies) == ({"ben"}, 3)
+    assert [comment.number for comment in found.thread.comments if comment.role == "maintainer"] == [1]
+
+
+@pytest.mark.parametrize("body", ["12", "null", '"quoted"', "a&ws.op=deleteContent+%41"])
+def test_text_that_looks_like_json_or_a_form_stays_text(tracker, connector, report, body):
+    connector.edit(report, connector.post(report, body), body)
+    assert [write.body for write in tracker.writes] == [body, body]
+
+
+@pytest.mark.parametrize("fault", ["stored-drop", "stored-502", "drop"])
+def test_an_edit_whose_reply_is_lost_is_sent_once(tracker, connector, report, fault):
+    comment = connector.post(report, "First")
+    tracker.requests.clear()
+    tracker.fail(fault, method="POST")
+    with pytest.raises(UnavailableError):
+        connector.edit(report, comment, "Second")
+    assert [request.method for request in tracker.requests] == ["GET", "POST"]
+
+
+def test_someone_else_s_comment_is_left_alone(tracker, connector, report):
+    for call in (lambda: connector.edit(report, "1", "Ours."), lambda: connector.withdraw(report, "1")):
+        with pytest.raises(RefusedError):
+            call()
+    assert "POST" not in [request.method for request in tracker.requests]
+
+
+def test_our_writes_are_the_requests_that_launchpadlib_builds_from_the_wadl(tracker, connector, report):
+    def writes():
+        sent = [(r.path, r.form(), r.headers["Content-Type"]) for r in tracker.requests if r.method == "POST"]
+        tracker.requests.clear()
+        del tracker.bug(report).posts[-1]
+        return sent
+
+    credentials = Credentials.load_from_path(tracker.credentials_file)
+    launchpad = Launchpad(credentials, None, None, tracker.url, cache=False, version="devel")
+    (task,) = launchpad.projects["acme"].searchTasks(status=["Confirmed"])
+    assert [(each.content, each.visible) for each in task.bug.messages][1] == ("Attempt 1 hangs too.", True)
+    message = task.bug.newMessage(content="Größe")
+    message.editContent(new_content="12")
+    message.deleteContent()
+    expected = writes()
+    comment = connector.post(report, "Größe")
+    connector.edit(report, comment, "12")
+    connector.withdraw(report, comment)
+    assert writes() == expected
