@@ -43,7 +43,7 @@ class TrackerSettings(BaseModel, ABC):
         return None
 
     def locate(self, url: str) -> ReportId | None:
-        """The report at `url`, if it is on this very server."""
+        """The report at `url`, if it is on this very server. Its project is empty if the URL names none."""
         return None
 
 
