@@ -140,10 +140,18 @@ def _parse(data: bytes, where: str) -> Any:
         raise InputError(f"{where} {_WRONG_ENCODING}") from None
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}" if "\n" in error.doc else f"column {error.colno}"
-        hint = " A file with one thread a line must be named .jsonl." if error.msg == "Extra data" else ""
-        raise InputError(f"{where} is not valid JSON: {error.msg.removesuffix(' at')} at {place}.{hint}") from None
+        problem = f"{error.msg.removesuffix(' at')} at {place}"
+        raise InputError(f"{where} is not valid JSON: {problem}.{_naming_hint(error)}") from None
     except (RecursionError, ValueError):
         raise InputError(f"{where} is not a thread: it is nested too deeply, or holds an endless number.") from None
+
+
+def _naming_hint(error: json.JSONDecodeError) -> str:
+    if error.doc in {"[", "{"}:
+        return " A file whose threads run over several lines must be named .json."
+    if error.msg == "Extra data" and error.lineno > 1:
+        return " A file with one thread a line must be named .jsonl."
+    return ""
 
 
 def _xml_threads(path: Path) -> Iterator[Thread]:

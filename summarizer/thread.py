@@ -25,6 +25,12 @@ def _whole_characters(text: str) -> str:
     return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
+def _folded(keyword: object) -> object:
+    return keyword.strip().lower() if isinstance(keyword, str) else keyword
+
+
+_AnyCase = BeforeValidator(_folded)
+_Id = Annotated[str, Field(coerce_numbers_to_str=True)]
 Moment = Annotated[datetime, BeforeValidator(read_date), AfterValidator(_in_utc)]
 _Text = Annotated[str, AfterValidator(_whole_characters)]
 
@@ -40,10 +46,10 @@ class Comment(BaseModel):
     url: str
     body: _Text
     name: str | None = None
-    role: Literal["maintainer", "contributor"] | None = None
+    role: Annotated[Literal["maintainer", "contributor"] | None, _AnyCase] = None
     bot: bool = False
     reactions: dict[str, int] = Field(default_factory=dict)
-    id: str | None = None
+    id: _Id | None = None
     """The tracker's own id. Unlike a position, it outlives the deletion of earlier comments."""
     edited: Moment | None = None
 
@@ -53,11 +59,11 @@ class Thread(BaseModel):
 
     model_config = ConfigDict(frozen=True)
 
-    id: str
-    tracker: str
+    id: _Id
+    tracker: Annotated[str, _AnyCase]
     url: str
     title: _Text
-    state: Literal["open", "closed"]
+    state: Annotated[Literal["open", "closed"], _AnyCase]
     resolution: str | None = None
     comments: tuple[Comment, ...]
 

@@ -72,6 +72,7 @@ def test_a_flood_of_bad_lines_is_cut_short(tmp_path):
         ("t.json", '{\n"id": 1,\n}', "at line 3, column 1"),
         ("t.json", f"{line()}\n{line()}", "must be named .jsonl"),
         ("t.json", line(body="é").encode("cp1252"), "Save the file as UTF-8"),
+        ("t.jsonl", json.dumps([record()], indent=1), "several lines must be named .json."),
         ("t.json", "[" * 100_000, "nested too deeply"),
         ("t.json", f"[{line(body=7)}]", "t.json, item 1 is not a thread: comments[0].body"),
         ("t.json", '{"id": "one", "tracker": "github"}', "url is missing (and 3 more)"),
@@ -101,6 +102,13 @@ def test_the_output_of_gh_is_read(tmp_path):
     }
     [thread], _ = read(tmp_path, "issue.json", json.dumps(export))
     assert [comment.body for comment in thread.comments] == ["It crashes.", "Same."]
+
+
+def test_keywords_are_read_in_any_case_and_ids_may_be_numbers(tmp_path):
+    typed = record(7, role="Maintainer", id=12) | {"tracker": " Bugzilla", "state": "OPEN"}
+    [thread], _ = read(tmp_path, "t.json", json.dumps(typed))
+    assert (thread.id, thread.markup, thread.state) == ("7", "plain", "open")
+    assert (thread.comments[0].id, thread.comments[0].role) == ("12", "maintainer")
 
 
 def test_half_an_emoji_becomes_a_character_that_can_be_printed(tmp_path):

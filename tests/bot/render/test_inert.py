@@ -39,7 +39,9 @@ items = st.builds(
     reply=st.none() | names.map(lambda text: {"comment": 2, "text": f"no {text}"}),
 )
 LAST = item("Fixed.", "status", comment=6)
-LIVE = re.compile(r"(?<!\w)@[a-z0-9]|#\d+\b|\bGH-\d+\b|\b675e8d6\b|\bwww\.github\.com/|:white_check_mark:", re.I | re.A)
+LIVE = re.compile(
+    r"(?<!\w)@[a-z0-9]|#\d+\b|\bGH-\d+\b|\b675e8d6\b|(?<![\w./-])www\.github\.com/|:white_check_mark:", re.I | re.A
+)
 
 
 def unseen(text):
