@@ -46,7 +46,8 @@ def _summaries(threads: Iterator[Thread], settings: SummarySettings) -> Iterator
 
     shown, asked = tee(chain([first], threads))
     requests = (Request(thread, settings.method, settings.max_words) for thread in asked)
-    yield from zip(shown, Summarizer(settings.device, settings.encoder).summarize(requests), strict=True)
+    engine = Summarizer(settings.device, str(settings.encoder) if settings.encoder else None)
+    yield from zip(shown, engine.summarize(requests), strict=True)
 
 
 def _print(summary: Summary, thread: Thread, output: Format, console: Console) -> None:

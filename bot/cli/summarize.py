@@ -13,7 +13,7 @@ Format = Literal["text", "markdown", "json"]
 def summarize(
     sources: Annotated[
         list[str],
-        typer.Argument(metavar="SOURCE...", help="A report's URL, a thread file, a folder of them, or - for a pipe."),
+        typer.Argument(metavar="SOURCE", help="A report's URL, a thread file, a folder of them, or - for a pipe."),
     ],
     output: Annotated[Format, typer.Option("--format", help="How to print each summary.")] = "text",
     method: Annotated[Method | None, typer.Option(help="How to choose the lines.", show_default="brief")] = None,
