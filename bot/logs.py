@@ -48,6 +48,10 @@ def configure(*, verbose: bool = False) -> None:
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
     logging.getLogger("bot").setLevel(logging.DEBUG if verbose else logging.INFO)
     structlog.configure(
-        processors=[*stamps, structlog.stdlib.ProcessorFormatter.wrap_for_formatter],  # type: ignore[list-item]
+        processors=[
+            structlog.contextvars.merge_contextvars,
+            *stamps,
+            structlog.stdlib.ProcessorFormatter.wrap_for_formatter,
+        ],  # type: ignore[list-item]
         logger_factory=structlog.stdlib.LoggerFactory(),
     )

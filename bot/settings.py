@@ -56,6 +56,7 @@ class SummarySettings(Table):
     max_words: Annotated[StrictInt, Field(ge=20)] = DEFAULT_WORDS
     device: Device = "auto"
     encoder: ConfigPath | None = None
+    docs_url: Annotated[str, Field(pattern="^https?://")] | None = None
 
 
 class Policy(Table):

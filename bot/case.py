@@ -1,0 +1,132 @@
+"""All that is known of one report after a read, gathered for the policy to decide on."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import cached_property
+
+from bot import sources
+from bot.commands import count_replies, discussion
+from bot.config import Tracker
+from bot.hearing import Hearing
+from bot.orders import Orders, id_of
+from bot.own import Own, find_own, undoing, written_at
+from bot.record import Record, Ruling, digest
+from bot.settings import Policy, SummarySettings
+from bot.store.store import Store
+from connectors.base import Connector, Report
+from summarizer import limits
+from summarizer.errors import InputError
+from summarizer.summary import Request
+from summarizer.thread import Thread
+
+
+@dataclass(frozen=True)
+class Case:
+    report: Report
+    record: Record
+    own: Own
+    orders: Orders
+    pending: dict[str, Ruling]
+    """The commands that await an answer, by the id of their comment."""
+    request: Request
+    count: int
+    can_edit: bool
+    barred: str | None
+    """Why no summary may be written here, whoever asks."""
+    undone: str | None
+    """What a person did to the summary."""
+    changed: dict[str, str]
+    """What became of each comment that was once quoted and is no longer as it was."""
+
+    @property
+    def exposed(self) -> bool:
+        """Whether the summary holds text that its source no longer does, and has not been put right or replaced."""
+        lost, main = [self.record.sources[key] for key in self.changed], self.own.main
+        if self.own.standing:
+            return any(source.standing for source in lost)
+        return main is not None and main.withdrawn and any(main.id in source.summaries for source in lost)
+
+    @property
+    def left_alone(self) -> bool:
+        return self.undone is not None and not self.orders.by_maintainer
+
+    @property
+    def usage(self) -> bool:
+        return self.orders.usage and self.can_edit
+
+    @property
+    def summoned(self) -> bool:
+        """Whether a request calls for a new comment. `help` mails nobody a comment that cannot hold the answer."""
+        return self.orders.summoned and (self.can_edit or not self.orders.usage)
+
+    @cached_property
+    def basis(self) -> str:
+        """A digest of all that the summary's text depends on."""
+        asked = self.request
+        settings = (asked.method, asked.max_words, sorted(asked.pinned), sorted(asked.dropped), self.usage)
+        return digest(f"{settings} {asked.thread.model_dump()}")
+
+
+def open_case(record: Record, connector: Connector, store: Store, tracker: Tracker, now: datetime) -> Case:
+    """Read the report afresh, and rule on its new commands."""
+    report = connector.read(record.report)
+    can_edit = connector.capabilities.can_edit
+    own = find_own(report, record, can_edit=can_edit)
+    last_number = max((each.number for each in report.thread.comments), default=0)
+    # A rewritten summary may have lost its marker.
+    summaries = {each.id for each in own.listed}
+    others = tuple(each for each in report.thread.comments if id_of(each) not in summaries)
+    report = replace(report, thread=report.thread.model_copy(update={"comments": others}))
+    thread = discussion(report.thread, connector.handle)
+
+    # A summary that the database knows answered only the commands that had been ruled on when it was written.
+    known = own.main is None or digest(own.main.body) == record.revision
+    answered_at = None if own.main is None or known else written_at(own.main)
+    barred = _barred(report, tracker.policy)
+    orders, pending = Hearing(report, connector, store, tracker.policy, now, answered_at, barred is not None).hear()
+
+    undone = undoing(own, record, orders.off_at)
+    count = count_replies(report.thread, connector.handle)
+    record = _caught_up(replace(record, url=thread.url, replies=count), own, thread, last_number)
+    request = _request(thread, orders, tracker.summary)
+    changed = sources.changed(record.sources, thread)
+    return Case(report, record, own, orders, pending, request, count, can_edit, barred, undone, changed)
+
+
+def _barred(report: Report, policy: Policy) -> str | None:
+    if report.restricted and not policy.include_restricted:
+        return "the report is not public, and include_restricted is off"
+    if report.unwritable:
+        return report.unwritable
+    if excluded := policy.exclude_labels & {label.lower() for label in report.labels}:
+        return f"left out by the label {min(excluded)}"
+    try:
+        limits.check(report.thread)
+    except InputError as error:
+        return str(error)
+    return None
+
+
+def _caught_up(record: Record, own: Own, thread: Thread, last_number: int) -> Record:
+    """Bring the record into line with the tracker, which may hold a write whose result was never stored."""
+    record = replace(record, watched=any(each.body for each in own.listed))
+    if (summary := own.standing) is None:
+        return replace(record, sources=sources.none_standing(record.sources) if record.watched else {})
+    if (summary.id, digest(summary.body)) == (record.comment_id, record.revision):
+        return record
+    return replace(
+        record,
+        comment_id=summary.id,
+        revision=digest(summary.body),
+        basis=None,
+        posting_at=None,
+        sources=sources.adopted(record.sources, summary, thread, last_number),
+    )
+
+
+def _request(thread: Thread, orders: Orders, settings: SummarySettings) -> Request:
+    pinned, dropped = (
+        frozenset(each.number for each in thread.comments if id_of(each) in ids)
+        for ids in (orders.pinned, orders.dropped)
+    )
+    return Request(thread, settings.method, round(settings.max_words * orders.scale), pinned, dropped)

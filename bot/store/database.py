@@ -1,0 +1,110 @@
+"""Open the database, bring its schema up to date, and lock work against other processes."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from importlib.resources import files
+from pathlib import Path
+
+from alembic import command
+from alembic.config import Config
+from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from filelock import FileLock, Timeout
+from sqlalchemy import URL, Connection, NullPool, StaticPool, create_engine, func, make_url, select
+from sqlalchemy.exc import ArgumentError, DBAPIError
+
+from bot.record import digest
+from summarizer.errors import BugbriefError, InputError
+
+IN_MEMORY = make_url("sqlite://")
+
+_MIGRATING = threading.Lock()  # Alembic keeps its context in a module.
+
+
+class DatabaseError(BugbriefError):
+    """The database cannot be used. Nothing is written to a tracker without it."""
+
+
+class Database:
+    """A database at today's schema."""
+
+    def __init__(self, url: URL) -> None:
+        """Raises `DatabaseError` if it cannot be opened, or is from a newer release, which is left untouched."""
+        sqlite = url.get_backend_name() == "sqlite"
+        self._name = (url.database or "in memory") if sqlite else url.set(query={}).render_as_string()
+        self._file = Path(url.database) if sqlite and url.database and url.database != ":memory:" else None
+        self._turn = threading.RLock() if sqlite else nullcontext()
+        try:
+            if sqlite:
+                options = {"check_same_thread": False, "timeout": 60}
+                self._engine = create_engine(url, connect_args=options, poolclass=StaticPool)
+            else:
+                self._engine = create_engine(url, pool_pre_ping=True)
+                self._sessions = create_engine(url, poolclass=NullPool, isolation_level="AUTOCOMMIT")
+        except ArgumentError:
+            raise InputError(f"`database`: SQLAlchemy cannot read the URL of {self._name}.") from None
+        except ImportError as error:
+            raise InputError(f"`database`: install the driver {error.name} to use {self._name}.") from None
+        with _MIGRATING, self.begin() as connection:
+            self._migrate(connection)
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    @contextmanager
+    def begin(self) -> Iterator[Connection]:
+        """A transaction. None is ever held across a call to a tracker."""
+        with self._turn, self._explaining(), self._engine.begin() as connection:
+            yield connection
+
+    @contextmanager
+    def lock(self, name: str) -> Iterator[bool]:
+        """Try for a lock, and yield whether it is held. It dies with its process, so another takes over at once."""
+        if self._engine.name == "postgresql":
+            with self._explaining(), self._sessions.connect() as session:
+                held = session.scalar(select(func.pg_try_advisory_lock(_key(name))))
+                yield bool(held)
+                if held:  # Closing frees it too, but only once the server notices.
+                    session.execute(select(func.pg_advisory_unlock(_key(name))))
+        elif self._file:
+            with self._explaining():
+                try:
+                    held = FileLock(Path(f"{self._file.resolve()}.locks", digest(name))).acquire(blocking=False)
+                except Timeout:
+                    held = None
+            with held or nullcontext():
+                yield held is not None
+        else:
+            yield True
+
+    def _migrate(self, connection: Connection) -> None:
+        config = Config(attributes={"connection": connection})
+        config.set_main_option("script_location", str(files("migrations")).replace("%", "%%"))
+        steps = [step.revision for step in ScriptDirectory.from_config(config).walk_revisions()]
+        current = MigrationContext.configure(connection).get_current_revision()
+        if current == steps[0]:
+            return
+        if current is not None and current not in steps:
+            raise DatabaseError(
+                f"The database {self._name} is from a newer bugbrief (schema {current}), and was left untouched. "
+                "Upgrade bugbrief, or name another `database`."
+            )
+        # One process migrates at a time, and one that is killed midway leaves nothing behind.
+        if self._engine.name == "sqlite":
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+        elif self._engine.name == "postgresql":
+            connection.execute(select(func.pg_advisory_xact_lock(_key("migrations"))))
+        command.upgrade(config, "head")
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except (DBAPIError, OSError) as error:
+            cause = " ".join(str(error.orig if isinstance(error, DBAPIError) else error).split())
+            raise DatabaseError(f"Cannot use the database {self._name}: {cause}. Check `database`.") from None
+
+
+def _key(name: str) -> int:
+    return int(digest(name)[:15], 16)

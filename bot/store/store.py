@@ -1,0 +1,143 @@
+"""One tracker's rows."""
+
+from collections.abc import Collection, Iterable, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import asdict, replace
+from datetime import datetime, timedelta
+from typing import Any, Literal
+
+from pydantic import TypeAdapter
+from sqlalchemy import ColumnElement, Connection, RowMapping, Select, Table, and_, func, select
+
+from bot.record import Record, Ruling, Work
+from bot.store.database import Database, DatabaseError
+from bot.store.tables import notices, projects, reports, rulings, writes
+from connectors.base import ReportId
+
+WriteKind = Literal["post", "edit", "withdraw"]
+Outcome = Literal["unknown", "done", "failed"]
+
+_KEEP_WRITES = timedelta(days=30)
+_RECORD = TypeAdapter(Record)
+_RULING = TypeAdapter(Ruling)
+
+
+class Store:
+    """Each method is one short transaction. Change a project's rows only while holding its `lock`."""
+
+    def __init__(self, database: Database, tracker: str) -> None:
+        self._database = database
+        self._tracker = tracker
+
+    def lock(self, project: str) -> AbstractContextManager[bool]:
+        return self._database.lock(f"{self._tracker} {project}")
+
+    # Projects
+
+    def cursor(self, project: str) -> str | None:
+        rows = self._rows(select(projects).where(self._at(projects, project=project)))
+        return rows[0]["cursor"] if rows else None
+
+    def save_poll(self, project: str, found: Iterable[Record], cursor: str, now: datetime) -> None:
+        """The cursor moves only together with the work that it passes."""
+        with self._database.begin() as connection:
+            self._set_project(connection, project, cursor=cursor, polled_at=now, error=None)
+            for record in found:
+                self._save(connection, record)
+
+    def save_error(self, project: str, error: str, paused_until: datetime | None = None) -> None:
+        with self._database.begin() as connection:
+            self._set_project(connection, project, error=error, paused_until=paused_until)
+
+    def paused_until(self, among: Collection[str]) -> datetime | None:
+        """The end of the latest pause that the tracker asked for, in any of these projects."""
+        rows = self._rows(select(projects).where(self._at(projects), projects.c.project.in_(among)))
+        return max((row["paused_until"] for row in rows if row["paused_until"]), default=None)
+
+    # Reports
+
+    def record(self, report: ReportId) -> Record:
+        """What is known of a report, which may be nothing."""
+        rows = self._rows(select(reports).where(self._at(reports, **asdict(report))))
+        return _RECORD.validate_python({**rows[0], "report": report}) if rows else Record(report)
+
+    def save(self, record: Record) -> Record:
+        """Returns the record to go on with. Raises `DatabaseError` if another process has saved it meanwhile."""
+        with self._database.begin() as connection:
+            return self._save(connection, record)
+
+    def due(self, now: datetime, kinds: Collection[Work]) -> list[ReportId]:
+        """The reports to read now, longest waiting first."""
+        query = select(reports.c.project, reports.c.number).order_by(reports.c.due_at, reports.c.number)
+        wanted = query.where(self._at(reports), reports.c.due_at <= now, reports.c.work.in_(kinds))
+        return [ReportId(**row) for row in self._rows(wanted)]
+
+    def fewest_replies(self, project: str) -> int | None:
+        """The length of the shortest report that has a summary."""
+        query = select(func.min(reports.c.replies).label("fewest"))
+        fewest: int | None = self._rows(query.where(self._at(reports, project=project, watched=True)))[0]["fewest"]
+        return fewest
+
+    # Commands
+
+    def rulings(self, report: ReportId) -> dict[str, Ruling]:
+        rows = self._rows(select(rulings).where(self._at(rulings, **asdict(report))))
+        return {row["key"]: _RULING.validate_python(dict(row)) for row in rows}
+
+    def recent_rulings(self, since: datetime) -> list[Ruling]:
+        """Those on any of the tracker's reports that count against the caps."""
+        taken = and_(rulings.c.at > since, rulings.c.verdict.in_(("pending", "answered")))
+        rows = self._rows(select(rulings).where(self._at(rulings, maintainer=False), taken))
+        return [_RULING.validate_python(dict(row)) for row in rows]
+
+    def save_ruling(self, report: ReportId, ruling: Ruling) -> None:
+        with self._database.begin() as connection:
+            self._upsert(connection, rulings, asdict(report) | {"key": ruling.key}, asdict(ruling))
+
+    # Writes
+
+    def begin_write(self, report: ReportId, kind: WriteKind, asked: bool, reason: str, now: datetime) -> int:
+        """Note a write before it is sent, and return its number."""
+        values = {"kind": kind, "asked": asked, "reason": reason, "at": now, "outcome": "unknown", **asdict(report)}
+        with self._database.begin() as connection:
+            connection.execute(writes.delete().where(self._at(writes), writes.c.at < now - _KEEP_WRITES))
+            inserted = writes.insert().values(tracker=self._tracker, **values).returning(writes.c.id)
+            return int(connection.execute(inserted).scalar_one())
+
+    def end_write(self, number: int, outcome: Outcome, comment: str | None) -> None:
+        with self._database.begin() as connection:
+            connection.execute(writes.update().where(writes.c.id == number).values(outcome=outcome, comment_id=comment))
+
+    def automatic_posts(self, since: datetime) -> list[datetime]:
+        """When unasked comments were posted, or may have been, oldest first."""
+        sent = and_(self._at(writes, kind="post", asked=False), writes.c.outcome != "failed", writes.c.at > since)
+        return [row["at"] for row in self._rows(select(writes.c.at).where(sent).order_by(writes.c.at))]
+
+    def add_notice(self, report: ReportId, text: str, now: datetime) -> None:
+        with self._database.begin() as connection:
+            connection.execute(notices.insert().values(tracker=self._tracker, at=now, text=text, **asdict(report)))
+
+    def _at(self, table: Table, **values: object) -> ColumnElement[bool]:
+        return and_(table.c.tracker == self._tracker, *(table.c[name] == value for name, value in values.items()))
+
+    def _rows(self, query: Select[*tuple[Any, ...]]) -> Sequence[RowMapping]:
+        with self._database.begin() as connection:
+            return connection.execute(query).mappings().all()
+
+    def _set_project(self, connection: Connection, project: str, **values: object) -> None:
+        self._upsert(connection, projects, {"project": project}, values)
+
+    def _upsert(self, connection: Connection, table: Table, key: dict[str, Any], values: dict[str, Any]) -> None:
+        if not connection.execute(table.update().where(self._at(table, **key)).values(values)).rowcount:
+            connection.execute(table.insert().values(key | values | {"tracker": self._tracker}))
+
+    def _save(self, connection: Connection, record: Record) -> Record:
+        saved = replace(record, version=record.version + 1)
+        values = vars(saved) | _RECORD.dump_python(saved, mode="json", include={"retired", "sources"})
+        key = asdict(values.pop("report"))
+        unchanged = self._at(reports, version=record.version, **key)
+        if record.version == 0:
+            connection.execute(reports.insert().values(tracker=self._tracker, **key, **values))
+        elif not connection.execute(reports.update().where(unchanged).values(values)).rowcount:
+            raise DatabaseError(f"Another process has taken over {record.report}.")
+        return saved

@@ -1,0 +1,127 @@
+"""One pass over one tracker: poll its projects, then serve commands, then changes, then the slow rechecks."""
+
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from itertools import zip_longest
+from threading import Event
+
+import structlog
+
+from bot.batch import Batch, Engine, Outcome, explained
+from bot.config import Tracker
+from bot.logs import redact
+from bot.policy import triage
+from bot.record import Work
+from bot.store.database import DatabaseError
+from bot.store.store import Store
+from connectors.base import Connector, ReportId
+from connectors.errors import RateLimitError, TrackerError
+
+BATCH_SIZE = 16
+_ORDER: tuple[tuple[Work, ...], ...] = (("command", "doubt"), ("change", "lull", "cap", "wait"), ("recheck",))
+
+
+def utc_now() -> datetime:
+    return datetime.now(UTC)
+
+
+@dataclass
+class Worker:
+    """Serves one `[[tracker]]` table, from one thread at a time."""
+
+    tracker: Tracker
+    connect: Callable[[], Connector]
+    store: Store
+    engine: Engine
+    clock: Callable[[], datetime] = utc_now
+    stop: Event = field(default_factory=Event)
+    """Once set, the write in hand is finished and no other is begun."""
+    _connector: Connector | None = field(default=None, init=False)
+
+    def run_pass(self, budget: timedelta | None = None) -> Outcome:
+        """Do all that is due. Automatic work past `budget` is left for the next pass, so that commands get a turn."""
+        outcome = Outcome()
+        with structlog.contextvars.bound_contextvars(tracker=self.tracker.settings.address):
+            try:
+                self._run_unless_paused(outcome, budget)
+            except Exception as error:
+                outcome.errors.append(explained(error))
+        return outcome
+
+    def _run_unless_paused(self, outcome: Outcome, budget: timedelta | None) -> None:
+        projects = self.tracker.settings.projects
+        paused_until = self.store.paused_until(projects)
+        if paused_until is None or paused_until <= self.clock():
+            try:
+                return self._run(outcome, budget)
+            except RateLimitError as error:
+                paused_until = self.clock() + error.wait
+                self.store.save_error(projects[0], redact(str(error)), paused_until)
+        outcome.resume_at = paused_until
+        raise TrackerError(f"{self.tracker.settings.address} asks for a pause until {paused_until:%H:%M:%S} UTC.")
+
+    def _run(self, outcome: Outcome, budget: timedelta | None) -> None:
+        connector = self._connected()
+        reached = [each for each in self.tracker.settings.projects if self._poll(connector, each, outcome)]
+        batch = Batch(self.tracker, connector, self.store, self.engine, self.clock, self.stop, outcome)
+        deadline = self.clock() + budget if budget else None
+        tried: set[ReportId] = set()
+        for kinds in _ORDER:
+            for reports in self._batches(
+                [each for each in self.store.due(self.clock(), kinds) if each not in tried], reached
+            ):
+                if self.stop.is_set() or (deadline and "command" not in kinds and self.clock() > deadline):
+                    return
+                with self.store.lock(reports[0].project) as held:
+                    if held:
+                        tried.update(reports)
+                        batch.run(reports)
+
+    def _connected(self) -> Connector:
+        if self._connector is None:
+            try:
+                self._connector = self.connect()
+            except TrackerError as error:
+                for project in self.tracker.settings.projects:
+                    self.store.save_error(project, redact(str(error)))
+                raise
+        return self._connector
+
+    def _poll(self, connector: Connector, project: str, outcome: Outcome) -> bool:
+        """Queue the project's changes, unless another process is at work there. Returns whether all is well."""
+        if self.stop.is_set():
+            return False
+        with self.store.lock(project) as held:
+            try:
+                if held:
+                    self._queue_changes(connector, project)
+            except (RateLimitError, DatabaseError):
+                raise
+            except Exception as error:
+                outcome.errors.append(explained(error))
+                self.store.save_error(project, redact(str(outcome.errors[-1])))
+                return False
+        return True
+
+    def _queue_changes(self, connector: Connector, project: str) -> None:
+        policy, now = self.tracker.policy, self.clock()
+        # A short report with a summary must be listed too.
+        fewest = self.store.fewest_replies(project)
+        min_replies = policy.min_comments if fewest is None else min(fewest, policy.min_comments)
+        changes = connector.changes(project, self.store.cursor(project), now - policy.lookback, min_replies)
+        found = {}
+        for change in changes.reports:
+            found[change.report] = triage(
+                change, found.get(change.report) or self.store.record(change.report), policy, now
+            )
+        self.store.save_poll(project, found.values(), changes.cursor, now)
+
+    @staticmethod
+    def _batches(due: list[ReportId], projects: Collection[str]) -> Iterator[list[ReportId]]:
+        """Batches of one project's reports. Projects take turns, so that none waits out another's backlog."""
+        queues: dict[str, list[ReportId]] = {project: [] for project in projects}
+        for report in due:
+            queues.get(report.project, []).append(report)
+        cut = ([queue[at : at + BATCH_SIZE] for at in range(0, len(queue), BATCH_SIZE)] for queue in queues.values())
+        return (batch for turn in zip_longest(*cut) for batch in turn if batch)

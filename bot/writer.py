@@ -1,0 +1,163 @@
+"""The one path that every write takes: record the intent, write, record the result."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+import structlog
+
+from bot import sources
+from bot.case import Case
+from bot.own import written_at
+from bot.policy import Decision
+from bot.record import Record, Work, digest
+from bot.render.comment import is_intact
+from bot.settings import Policy
+from bot.store.store import Store, WriteKind
+from connectors.base import Connector
+from connectors.errors import AccessError, GoneError, RateLimitError, RefusedError, UnavailableError
+from summarizer.thread import Comment
+
+log = structlog.get_logger(__name__)
+
+_NOTHING_STORED = (AccessError, GoneError, RateLimitError, RefusedError)
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A rendered comment, and the comments whose words it holds."""
+
+    body: str
+    quoted: Sequence[Comment]
+
+
+@dataclass
+class Writer:
+    """Carries out one decision. The report stays due until the last step, so any step may be cut short."""
+
+    case: Case
+    connector: Connector
+    store: Store
+    policy: Policy
+    clock: Callable[[], datetime]
+
+    def __post_init__(self) -> None:
+        self._record = self.case.record
+        self._report = self.case.report.id
+
+    def carry_out(self, decision: Decision, draft: Draft | None = None) -> Record:
+        """Returns the record as saved."""
+        case, standing, old = self.case, self.case.own.standing, self.case.own.main
+        self._report_losses(decision)
+        if standing and decision.withdraw:
+            self._withdraw(standing.id, decision.reason)
+        if draft and decision.write:
+            self._write(decision, draft)
+        elif standing and decision.current:
+            quoted = sources.still_quoted(self._record.sources, standing, case.request.thread)
+            self._confirm(standing.id, Draft(standing.body, quoted), written_at(standing))
+        if decision.write == "post" and old and not old.withdrawn and is_intact(old.body):
+            self._withdraw(old.id, "replaced by a newer summary")
+        for extra in case.own.extras:
+            self._withdraw(extra, "another summary stands")
+        if not (decision.wait and decision.wait[0] == "doubt"):
+            self._answer()
+        return self._conclude(decision)
+
+    def _save(self, record: Record) -> None:
+        self._record = self.store.save(record)
+
+    def _write(self, decision: Decision, draft: Draft) -> None:
+        shown, body, now = self.case.own.in_view, draft.body, self.clock()
+        quoted = sources.about_to_quote(self._record.sources, draft.quoted, now)
+        intent = replace(self._record, watched=True, basis=None, sources=quoted)
+        if shown and decision.write == "edit":
+            self._save(intent)
+            self._send("edit", decision.reason, shown.id, lambda: self.connector.edit(self._report, shown.id, body))
+            comment = shown.id
+        else:
+            self._save(replace(intent, posting_at=now))
+            comment = self._post(decision.reason, body)
+        self._confirm(comment, draft, now)
+        self._save(self._record)
+
+    def _post(self, reason: str, body: str) -> str:
+        try:
+            return self._send("post", reason, "", lambda: self.connector.post(self._report, body))
+        except _NOTHING_STORED:
+            self._save(replace(self._record, posting_at=None))
+            raise
+        except UnavailableError:
+            self._save(replace(self._record, posting_at=self.clock()))
+            raise
+
+    def _confirm(self, comment: str, draft: Draft, at: datetime) -> None:
+        self._record = replace(
+            self._record,
+            comment_id=comment,
+            revision=digest(draft.body),
+            basis=self.case.basis,
+            posting_at=None,
+            retired=tuple(each for each in self._record.retired if each != comment),
+            sources=sources.now_quoting(self._record.sources, comment, draft.quoted, at),
+        )
+
+    def _withdraw(self, comment: str, reason: str) -> None:
+        if comment in self._record.retired or self.case.report.unwritable:
+            return
+        # Forget it first: a known summary that is gone counts as removed by a person.
+        known = self._record.comment_id
+        self._save(replace(self._record, comment_id=None if known == comment else known))
+        try:
+            with suppress(GoneError):
+                self._send("withdraw", reason, comment, lambda: self.connector.withdraw(self._report, comment))
+        except RefusedError as error:
+            self._notify(f"The summary {comment} on {self._record.url} must be withdrawn by hand ({reason}). {error}")
+        self._save(replace(self._record, retired=(*self._record.retired, comment)))
+
+    def _send(self, kind: WriteKind, reason: str, comment: str, write: Callable[[], str | None]) -> str:
+        asked = self.case.summoned if kind == "post" else self.case.orders.asked
+        number = self.store.begin_write(self._report, kind, asked, reason, self.clock())
+        try:
+            comment = write() or comment
+        except _NOTHING_STORED:
+            self.store.end_write(number, "failed", comment or None)
+            raise
+        self.store.end_write(number, "done", comment)
+        log.info(kind, report=self._record.url, reason=reason)
+        return comment
+
+    def _answer(self) -> None:
+        heard = not (self.case.barred or self.case.left_alone)
+        for comment, ruling in self.case.pending.items():
+            if heard and self.connector.capabilities.can_react:
+                with suppress(GoneError, RefusedError):
+                    self.connector.acknowledge(self._report, comment)
+            self.store.save_ruling(self._report, replace(ruling, verdict="answered" if heard else "stale"))
+
+    def _report_losses(self, decision: Decision) -> None:
+        """An edit to a source is news only if it leaves a quotation behind that no edit of ours can mend."""
+        summaries = {each.id: each.url for each in self.case.own.listed}
+        for key, fate in self.case.changed.items():
+            source = self._record.sources[key]
+            mendable = self.case.can_edit or (source.standing and decision.current and not decision.write)
+            if not source.reported and not (fate == "edited" and mendable):
+                self._notify(sources.notice(source, fate, summaries, can_edit=self.case.can_edit))
+                self._save(replace(self._record, sources={**self._record.sources, key: replace(source, reported=True)}))
+
+    def _notify(self, text: str) -> None:
+        log.warning(text)
+        self.store.add_notice(self._report, text, self.clock())
+
+    def _conclude(self, decision: Decision) -> Record:
+        record, now = self._record, self.clock()
+        plans: list[tuple[Work, datetime]] = [decision.wait] if decision.wait else []
+        if record.watched:
+            plans.append(("recheck", now + self.policy.recheck_every))
+        work, due_at = min(plans, key=lambda plan: plan[1]) if plans else (None, None)
+        waiting_since = (record.waiting_since or now) if decision.wait and decision.wait[0] != "wait" else None
+        if not decision.write:
+            log.debug("no write", report=record.url, reason=decision.reason)
+        decided = replace(record, reason=decision.reason, decided_at=now, failures=0)
+        return self.store.save(replace(decided, work=work, due_at=due_at, waiting_since=waiting_since))

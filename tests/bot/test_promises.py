@@ -1,0 +1,273 @@
+"""One comment, nothing private, people win, never stuck."""
+
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+
+import pytest
+
+from bot.store.store import Store
+from summarizer.errors import ModelError
+from tests.bot.harness import Bot, editable, make_thread, on, remote
+
+
+class Crash(BaseException):
+    """Like a kill, it runs none of the bot's handling of errors."""
+
+
+def fix_of(tracker, report):
+    return tracker.bug(report).posts[2].id
+
+
+# One comment
+
+
+@remote
+@pytest.mark.parametrize("fault", ["502", "drop", "stored-502", "stored-drop"])
+def test_a_post_that_fails_in_any_way_ends_as_one_comment(tracker, bot, fault):
+    report = tracker.load(make_thread(2))
+    tracker.comment(report, "ana", "/summarize")
+    tracker.fail(fault, method="POST")
+    bot.try_poll()
+    bot.poll()
+    assert [write.kind for write in tracker.writes].count("post") == 1
+    assert "fsync" in bot.summary(report).body
+
+
+@on("github")
+def test_a_post_in_doubt_gets_time_to_land(tracker, bot):
+    report = tracker.load(make_thread())
+    tracker.fail("502", method="POST")
+    assert bot.try_poll()
+    assert bot.poll(seconds=5) == []
+    tracker.client_posts(report, next(each for each in tracker.requests if each.method == "POST").json()["body"])
+    assert bot.settle() == []
+
+
+@on("github", "bugzilla")
+@pytest.mark.parametrize("step", range(1, 9))
+def test_a_crash_at_any_step_loses_no_command_and_makes_no_twin(tracker, bot, report, monkeypatch, step):
+    tracker.comment(report, "ben", "Cause: a lock is never released.")
+    tracker.comment(report, "mia", "/summarize")
+    steps = iter(range(step - 1))
+
+    def or_crash(method):
+        def call(*args):
+            if next(steps, None) is None:
+                raise Crash
+            return method(*args)
+
+        return call
+
+    with monkeypatch.context() as patch:
+        for name in ("save_poll", "save", "save_ruling", "begin_write", "end_write"):
+            patch.setattr(Store, name, or_crash(getattr(Store, name)))
+        with pytest.raises(Crash):
+            bot.poll()
+    bot.restart()
+    bot.poll()
+    assert "never released" in bot.summary(report).body
+    assert sum("never released" in write.body for write in tracker.writes) == 1
+
+
+def test_two_bots_at_once_on_one_database_post_each_summary_once(tracker, bot, tmp_path):
+    reports = [tracker.load(make_thread()) for _ in range(4)]
+    other = Bot(tracker, tmp_path)
+    with ThreadPoolExecutor(2) as pool:
+        outcomes = list(pool.map(lambda worker: worker.run_pass(), [bot.worker, other.worker]))
+    other.restart()
+    assert [outcome.errors for outcome in outcomes] == [[], []]
+    assert sorted(write.report for write in tracker.writes) == reports
+
+
+@on("github")
+def test_a_process_that_lost_its_lock_writes_nothing(tracker, bot):
+    report = tracker.load(make_thread())
+    bot.engine.load = lambda method: bot.worker.store.save(bot.record(report))
+    assert "taken over" in bot.try_poll()[0]
+    assert tracker.writes == []
+
+
+@remote
+def test_a_twin_from_elsewhere_is_withdrawn(tracker, bot, report):
+    tracker.client_posts(report, bot.summary(report).body)
+    assert bot.poll() + bot.settle() == ["withdraw"]
+    assert len(tracker.bot_comments(report)) == 1
+
+
+# Nothing private
+
+
+@pytest.mark.parametrize("action", ["delete", "hide"])
+def test_a_lost_source_leaves_by_the_slow_recheck_and_the_admin_is_told_once(tracker, bot, report, action):
+    summary, source = bot.summary(report).id, fix_of(tracker, report)
+    getattr(tracker, action)(report, source)
+    bot.poll(days=1)
+    assert "fsync" not in bot.summary(report).body
+    assert bot.poll() + bot.poll(days=1) == []
+    (notice,) = bot.notices()
+    assert tracker.link(report, source) in notice
+    assert summary in notice or tracker.link(report, summary) in notice
+
+
+@pytest.mark.parametrize("action", ["hide", "edit"])
+def test_a_changed_source_leaves_at_the_next_poll_without_a_lull(tracker, bot, report, action):
+    getattr(tracker, action)(report, fix_of(tracker, report), *["Never mind."] * (action == "edit"))
+    bot.say(report, "ana", "Me too.")
+    assert "fsync" not in bot.summary(report).body
+
+
+@on("bugzilla")
+def test_a_lost_source_is_noticed_with_the_database_lost_too(tracker, bot, report):
+    tracker.hide(report, fix_of(tracker, report))
+    bot.lose_database()
+    assert bot.poll() + bot.settle() == ["withdraw", "post"]
+    assert "fsync" not in bot.summary(report).body
+    assert "Comment 2 of" in bot.notices()[0]
+
+
+@on("bugzilla")
+def test_a_replacement_that_fails_is_still_posted_without_the_weekly_wait(tracker, bot, report):
+    tracker.hide(report, fix_of(tracker, report))
+    tracker.fail("502", method="POST")
+    assert bot.try_poll()
+    assert tracker.bot_comments(report) == []
+    assert bot.poll() == ["post"]
+
+
+@on("github")
+def test_the_admin_hears_of_a_source_that_only_an_old_revision_quotes(tracker, bot, report):
+    posted = bot.summary(report).created
+    bot.say(report, "mia", f"/summarize drop {tracker.link(report, fix_of(tracker, report))}")
+    tracker.delete(report, fix_of(tracker, report))
+    assert bot.poll(days=1) == []
+    assert f"the revision of {posted:%Y-%m-%d %H:%M}" in bot.notices()[0]
+
+
+@on("github")
+def test_a_summary_that_may_not_be_refreshed_is_withdrawn_when_a_source_goes(tracker, bot, report):
+    bot.restart(exclude_labels=["no-bots"])
+    tracker.label(report, "no-bots")
+    assert bot.poll() == []
+    tracker.delete(report, fix_of(tracker, report))
+    assert bot.poll(days=1) == ["withdraw"]
+
+
+@remote
+def test_the_database_holds_no_text_account_or_secret(tracker, bot, report):
+    bot.say(report, "anastasia", "/summarize")
+    tracker.fail("drop", times=9)
+    assert bot.try_poll()
+    stored = bot.database.read_bytes()
+    assert not [each for each in ("fsync", "hangs", "anastasia", *tracker.env.values()) if each.encode() in stored]
+
+
+# People win
+
+
+@pytest.mark.parametrize("action", ["delete", "hide", "rewrite", "replace"])
+def test_what_a_person_did_to_the_summary_stands_until_a_maintainer_asks(tracker, bot, report, action):
+    summary = bot.summary(report)
+    bodies = {"rewrite": summary.body.replace("fsync", "sync"), "replace": "Cause: in my own words."}
+    if action in bodies:
+        tracker.edit(report, summary.id, bodies[action])
+    else:
+        getattr(tracker, action)(report, summary.id)
+    tracker.comment(report, "ben", "Cause: a lock is never released.")
+    assert bot.settle() + bot.say(report, "rita", "/summarize") + bot.poll(days=8) == []
+    assert bot.say(report, "mia", "/summarize")
+    assert "never released" in tracker.bot_comments(report)[-1].body
+    assert "own words" not in tracker.bot_comments(report)[-1].body
+
+
+@editable
+def test_a_rewrite_stands_with_the_database_lost_and_off_does_not_delete_it(tracker, bot, report):
+    bot.say(report, "mia", "/summarize")
+    summary = bot.summary(report)
+    tracker.edit(report, summary.id, summary.body.replace("fsync", "sync"))
+    bot.lose_database()
+    assert bot.settle() + bot.say(report, "rita", "/summarize off") == []
+
+
+def test_a_strangers_copy_of_a_summary_fools_nothing(tracker, bot, report):
+    other = tracker.load(make_thread())
+    tracker.comment(other, "eve", bot.summary(report).body)
+    assert bot.settle() == ["post"]
+    assert "eve" not in {each.author for each in bot.engine.requests[-1].thread.comments}
+    assert "15 comments" in bot.summary(other).body
+
+
+# Never stuck
+
+
+@on("github")
+def test_a_failing_report_is_backed_off_while_the_rest_go_on(tracker, bot):
+    bad, good = tracker.load(make_thread()), tracker.load(make_thread())
+    poison = tracker.comment(bad, "ana", "POISON", created=tracker.now - timedelta(hours=1))
+    failed = [bool(bot.try_poll()) for _ in range(9)]
+    assert failed == [True, True, False, True, False, False, False, True, False]
+    assert bot.summary(good)
+    assert (bot.record(bad).failures, bot.record(bad).reason[:6]) == (4, "failed")
+    tracker.edit(bad, poison, "Me too.")
+    assert bot.settle() == ["post"]
+
+
+@remote
+def test_a_rate_limit_is_waited_out_in_silence_even_across_a_restart(tracker, bot, report):
+    tracker.comment(tracker.load(make_thread(2)), "ana", "/summarize")
+    tracker.fail("429", method="POST")
+    assert "pause" in bot.try_poll()[0]
+    tracker.requests.clear()
+    bot.restart()
+    assert bot.try_poll(seconds=10)
+    assert tracker.requests == []
+    assert bot.poll(minutes=2) == ["post"]
+
+
+@on("github")
+def test_a_missing_project_holds_up_no_other(tracker, bot):
+    tracker.load(make_thread())
+    bot.keys["projects"] = ["acme/missing", tracker.project]
+    (error,) = bot.try_poll()
+    assert "acme/missing" in error
+    assert [write.kind for write in tracker.writes] == ["post"]
+
+
+@on("github")
+def test_work_survives_a_model_that_cannot_be_loaded(tracker, bot):
+    def broken(method):
+        raise ModelError("No weights.")
+
+    tracker.load(make_thread())
+    tracker.load(make_thread())
+    bot.engine.load = broken
+    assert bot.try_poll() == ["No weights."]
+    del bot.engine.load
+    assert bot.poll() == ["post"] * 2
+
+
+def test_a_report_that_is_gone_is_let_go(tracker, bot, report):
+    tracker.remove(report)
+    assert bot.poll(days=1) == []
+    assert bot.record(report).due_at is None
+
+
+@on("github")
+def test_a_stop_finishes_the_write_in_hand_and_leaves_the_rest_for_later(tracker, bot):
+    for _ in range(3):
+        tracker.load(make_thread())
+    tracker.chaos = lambda request: bot.stop.set() if request.method == "POST" else None
+    assert bot.poll() == ["post"]
+    tracker.heal()
+    bot.stop.clear()
+    assert bot.poll() == ["post"] * 2
+
+
+@on("github")
+def test_a_long_backlog_gives_way_to_the_next_poll(tracker, bot):
+    bot.keys["max_new_per_hour"] = 100
+    for _ in range(18):
+        tracker.load(make_thread())
+    bot.engine.load = lambda method: tracker.advance(minutes=2)
+    bot.worker.run_pass(budget=timedelta(minutes=1))
+    assert len(tracker.writes) == 16
+    assert bot.poll() == ["post"] * 2
