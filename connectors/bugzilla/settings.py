@@ -1,7 +1,7 @@
 """The `[[tracker]]` table of a Bugzilla site."""
 
 import re
-from typing import Literal, Self
+from typing import Literal
 from urllib.parse import parse_qs, urlsplit
 
 from pydantic import Field, field_validator
@@ -62,7 +62,7 @@ class BugzillaSettings(TrackerSettings):
         return BugzillaConnector(self, secret_from(self.token_env) if self.token_env else None)
 
     @classmethod
-    def for_url(cls, url: str) -> tuple[Self, ReportId] | None:
+    def for_url(cls, url: str) -> tuple["BugzillaSettings", ReportId] | None:
         try:
             page = site_root(url)
         except ValueError:
@@ -76,6 +76,4 @@ class BugzillaSettings(TrackerSettings):
 
     def locate(self, url: str) -> ReportId | None:
         found = self.for_url(url)
-        if found is None or found[0].url != self.url:
-            return None
-        return ReportId(self.projects[0] if len(self.projects) == 1 else "", found[1].number)
+        return found[1] if found and found[0].url == self.url else None

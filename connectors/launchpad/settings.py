@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Literal, Self
+from typing import Literal
 from urllib.parse import unquote, urlsplit
 
 from pydantic import Field, field_validator
@@ -12,7 +12,6 @@ from connectors.settings import ConfigPath, TrackerSettings
 from connectors.urls import site_root
 
 PRODUCTION = "https://api.launchpad.net"
-CREDENTIALS_FILE = Path("launchpad.credentials")
 
 _NAME = r"[a-z0-9][a-z0-9+.-]*"
 _TARGET = re.compile(rf"({_NAME})(?:/(?:\+source/)?({_NAME}))?")
@@ -49,7 +48,7 @@ class LaunchpadSettings(TrackerSettings):
     url: str = PRODUCTION
     login: str | None = None
     """If given, the credentials must be this account's."""
-    credentials_file: ConfigPath | None = Field(default=CREDENTIALS_FILE, validate_default=True)
+    credentials_file: ConfigPath | None = Field(default=Path("launchpad.credentials"), validate_default=True)
     """None reads anonymously."""
     bots: tuple[str, ...] = ()
     """Names of automatic accounts, which Launchpad does not tell from people."""
@@ -81,7 +80,7 @@ class LaunchpadSettings(TrackerSettings):
         return LaunchpadConnector(self)
 
     @classmethod
-    def for_url(cls, url: str) -> tuple[Self, ReportId] | None:
+    def for_url(cls, url: str) -> tuple["LaunchpadSettings", ReportId] | None:
         try:
             page = site_root(url)
         except ValueError:
@@ -99,6 +98,5 @@ class LaunchpadSettings(TrackerSettings):
         found = self.for_url(url)
         if found is None or found[0].url != self.url:
             return None
-        report = found[1]
-        only = self.projects[0] if len(self.projects) == 1 else ""
-        return ReportId(next((each for each in self.projects if covers(each, report.project)), only), report.number)
+        target, number = found[1].project, found[1].number
+        return ReportId(next((each for each in self.projects if covers(each, target)), target), number)

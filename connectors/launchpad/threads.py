@@ -17,8 +17,8 @@ _NOBODY = "~"
 def as_report(
     report: ReportId, bug: Bug, tasks: Sequence[Task], messages: Sequence[Message], settings: LaunchpadSettings, me: str
 ) -> Report:
-    """Raises `GoneError` if the bug is not, or no longer, this project's to summarize."""
-    ours = _our_tasks(report, tasks, settings.projects)
+    """Raises `GoneError` if the bug has left the project."""
+    ours, home = _our_tasks(report, tasks, settings.projects)
     assignees = frozenset(task.assignee for task in ours if task.assignee)
     bots = {_JANITOR, *(name.lstrip("~").lower() for name in settings.bots)}
     shown = [message for message in messages if message.shown]
@@ -42,20 +42,19 @@ def as_report(
         accounts={message.number: message.owner or _NOBODY for message in shown},
         assignees=assignees,
         restricted=bug.private or bug.information_type not in ("Public", "Public Security"),
+        unwritable=None if home == report.project else f"the bug also affects {home}, and is summarized there",
         on_request_only="the bug is Incomplete, and a comment would count as the awaited answer" if waiting else None,
     )
 
 
-def _our_tasks(report: ReportId, tasks: Sequence[Task], projects: Sequence[str]) -> Sequence[Task]:
-    """A bug has one thread however many projects it affects, so it belongs to the first of ours alone."""
-    if not projects:
-        return [task for task in tasks if covers(report.project, task.target)] or tasks
+def _our_tasks(report: ReportId, tasks: Sequence[Task], projects: Sequence[str]) -> tuple[Sequence[Task], str]:
+    """The bug's tasks in all our projects, and the first of those. It has one thread, so only one may write to it."""
+    if report.project not in projects:  # It was asked for by its URL.
+        return [task for task in tasks if covers(report.project, task.target)] or tasks, report.project
     affected = [project for project in projects if any(covers(project, task.target) for task in tasks)]
     if report.project not in affected:
         raise GoneError(f"Bug {report.number} no longer affects {report.project}.")
-    if report.project != affected[0]:
-        raise GoneError(f"Bug {report.number} also affects {affected[0]}, and is summarized there.")
-    return [task for task in tasks if any(covers(project, task.target) for project in affected)]
+    return [task for task in tasks if any(covers(project, task.target) for project in affected)], affected[0]
 
 
 def _resolution(bug: Bug, tasks: Sequence[Task]) -> str | None:

@@ -178,7 +178,7 @@ def test_every_spelling_of_a_bug_s_url_names_the_same_report(tail):
     url = f"HTTPS://Bugs.Example.org:443/bugs/show_bug.cgi{tail}"
     settings, report = BugzillaSettings.for_url(url)
     assert (settings.address, report.number) == ("https://bugs.example.org/bugs", "12")
-    assert BugzillaSettings(url=settings.url, projects=["Core"]).locate(url) == ReportId("Core", "12")
+    assert BugzillaSettings(url=settings.url, projects=["Core"]).locate(url) == ReportId("", "12")
     assert BugzillaSettings(url="https://bugs.example.org", projects=["Core"]).locate(url) is None
 
 

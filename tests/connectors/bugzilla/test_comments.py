@@ -4,6 +4,7 @@ import pytest
 
 from connectors.errors import GoneError, RefusedError
 from tests.connectors.bugzilla.conftest import on_mozilla, on_stock
+from tests.connectors.costs import spend
 
 
 def test_an_insider_s_private_comments_are_dropped_and_leave_a_gap(tracker, connector, report):
@@ -68,11 +69,15 @@ def test_a_bug_that_moved_to_another_product_is_gone(tracker, connector, report)
         connector.read(report)
 
 
-def test_a_read_is_two_requests_and_a_post_is_one(tracker, connector, report):
-    tracker.requests.clear()
-    connector.read(report)
-    connector.post(report, "Summary")
-    assert [request.method for request in tracker.requests] == ["GET", "GET", "POST"]
+def test_each_step_takes_few_requests(tracker, connect, report):
+    connector, spent = spend(tracker, connect, tracker)
+    assert spent == 3
+    assert spend(tracker, connector.read, report)[1] == 2
+    comment, spent = spend(tracker, connector.post, report, "First")
+    assert spent == 1
+    if tracker.mozilla:
+        assert spend(tracker, connector.edit, report, comment, "Second")[1] == 2
+    assert spend(tracker, connector.withdraw, report, comment)[1] == 2
 
 
 def test_a_comment_past_the_limit_or_on_a_closed_product_is_refused(tracker, connector, report):

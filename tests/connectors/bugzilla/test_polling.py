@@ -3,6 +3,7 @@
 import pytest
 
 from connectors.bugzilla import polling
+from tests.connectors.costs import cost
 from tests.connectors.threads import Poller, make_thread
 from tests.servers.bugzilla import Refusal
 
@@ -11,11 +12,6 @@ from tests.servers.bugzilla import Refusal
 def poll(tracker, connector):
     tracker.advance()
     return Poller(tracker, connector, min_replies=15)
-
-
-def cost(tracker, poll):
-    tracker.requests.clear()
-    return list(poll()), len(tracker.requests)
 
 
 def test_a_first_pass_over_500_bugs_is_two_requests_and_an_idle_pass_is_one(tracker, poll):

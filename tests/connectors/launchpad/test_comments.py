@@ -4,8 +4,12 @@ import pytest
 from launchpadlib.credentials import Credentials
 from launchpadlib.launchpad import Launchpad
 
+from bot.render.comment import render_comment
 from connectors.base import ReportId
 from connectors.errors import GoneError, RefusedError, UnavailableError
+from connectors.launchpad.settings import LaunchpadSettings
+from summarizer.summary import Item, Summary
+from tests.connectors.costs import spend
 from tests.connectors.threads import make_thread
 
 
@@ -20,6 +24,15 @@ def test_the_description_is_the_current_one(tracker, connector, report):
     found = connector.read(report)
     assert found.thread.comments[0].body == "It hangs only on network shares."
     assert "every save" not in repr(found)
+
+
+def test_signing_in_and_writing_take_few_requests(tracker, connect, report):
+    connector, spent = spend(tracker, connect, tracker)
+    assert spent == 4
+    comment, spent = spend(tracker, connector.post, report, "First")
+    assert spent == 1
+    assert spend(tracker, connector.edit, report, comment, "Second")[1] == 2
+    assert spend(tracker, connector.withdraw, report, comment)[1] == 2
 
 
 def test_a_read_is_three_requests_and_one_more_for_each_300_comments(tracker, connector):
@@ -66,9 +79,27 @@ def test_the_state_is_that_of_our_own_task(tracker, connector, report, extra, st
 def test_a_bug_in_two_of_our_projects_belongs_to_the_first_and_is_open_while_either_is(tracker, connect, report):
     tracker.update(report, extra={"status": "Invalid", "tasks": {"second": "New"}})
     connector = connect(tracker, projects=["acme", "second"])
-    assert connector.read(report).thread.state == "open"
-    with pytest.raises(GoneError, match="summarized there"):
-        connector.read(ReportId("second", report.number))
+    first, second = connector.read(report), connector.read(ReportId("second", report.number))
+    assert (first.thread.state, first.unwritable) == ("open", None)
+    assert "also affects acme" in second.unwritable
+
+
+def test_a_url_outside_our_projects_is_read_with_the_account(tracker, connector):
+    report = tracker.load(make_thread(), "elsewhere")
+    tracker.restrict(report)
+    assert connector.read(LaunchpadSettings(**tracker.table()).locate(tracker.link(report))).restricted
+
+
+def test_a_summary_that_quotes_a_cve_and_a_remote_bug_links_neither(tracker, connector, report):
+    text = "It is CVE-2024-12345, as at https://bugs.example.org/show_bug.cgi?id=7 upstream."
+    tracker.comment(report, "ben", text)
+    summary = Summary(id="hang", items=[Item(section="cause", kind="text", text=text, comment=4)])
+    body = render_comment(summary, connector.read(report).thread, connector.capabilities.dialect, count=4)
+    extra = tracker.bug(report).extra
+    connector.post(report, body)
+    assert ("12345" in body, extra["cves"], extra["watches"]) == (True, set(), set())
+    connector.post(report, text)
+    assert (len(extra["cves"]), len(extra["watches"])) == (1, 1)
 
 
 def test_a_bug_that_left_the_project_is_gone(tracker, connector, report):

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 
+from tests.connectors.costs import cost
 from tests.connectors.threads import Poller, make_thread
 from tests.servers.base import Reply
 
@@ -12,11 +13,6 @@ from tests.servers.base import Reply
 def poll(tracker, connector):
     tracker.advance()
     return Poller(tracker, connector, min_replies=15)
-
-
-def cost(tracker, poll):
-    tracker.requests.clear()
-    return list(poll()), len(tracker.requests)
 
 
 def test_a_first_pass_over_500_bugs_stops_at_the_first_short_one(tracker, poll):
