@@ -1,7 +1,7 @@
 """What is asked of a summarizer, and what it gives back."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 from pydantic import BaseModel, ConfigDict
 
@@ -15,6 +15,12 @@ Kind = Literal["text", "code", "xml", "log"]
 CUT = "[…]"
 DEFAULT_WORDS = 250
 MAX_ITEM_WORDS = 70
+SECTIONS: tuple[Section, ...] = get_args(Section)
+
+
+def max_items(max_words: int) -> int:
+    """The most lines that a summary may have: 12, and more only in step with a larger budget."""
+    return 12 * max(max_words, DEFAULT_WORDS) // DEFAULT_WORDS
 
 
 @dataclass(frozen=True)

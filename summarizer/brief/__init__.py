@@ -1,0 +1,1 @@
+"""The default method: a network learned from answer keys judges each unit, and the best lines are chosen."""

@@ -1,0 +1,44 @@
+"""`brief` from end to end."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+
+from summarizer.brief.graph import build_graph
+from summarizer.brief.reading import Reading, read
+from summarizer.brief.selection import select
+from summarizer.brief.tuning import Tuning
+from summarizer.brief.weights import SHIPPED, restore
+from summarizer.devices import resolve
+from summarizer.encoder import load_tokenizer
+from summarizer.summary import Device, Request, Summary
+from summarizer.thread import Thread
+from summarizer.vectors import Vectors
+
+
+class Brief:
+    def __init__(self, device: Device, folder: str | None, weights: Path = SHIPPED) -> None:
+        where = resolve(device)
+        encoder, self._network = restore(weights, folder)
+        self._tokenizer = load_tokenizer(folder)
+        self._vectors = Vectors(encoder, where)
+
+    def read(self, threads: Sequence[Thread]) -> list[Reading | None]:
+        """What the network makes of each thread. None for a thread with no text of its own."""
+        graphs = [build_graph(thread, self._tokenizer) for thread in threads]
+        matrices = self._vectors.of([graph.tokens for graph in graphs])
+        with torch.inference_mode():
+            return [
+                read(graph, self._network(vectors, graph.inputs)) if graph.units else None
+                for graph, vectors in zip(graphs, matrices, strict=True)
+            ]
+
+    def summarize(self, requests: Sequence[Request]) -> list[Summary]:
+        return [
+            select(reading, request, Tuning()) if reading else Summary(id=request.thread.id, items=())
+            for request, reading in zip(requests, self.read([request.thread for request in requests]), strict=True)
+        ]
+
+
+load = Brief

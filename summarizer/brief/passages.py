@@ -1,0 +1,93 @@
+"""The runs of units that could be a line of the summary, and how likely each is to make sense alone."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from summarizer.brief.reading import Reading
+from summarizer.quoting import Quotation, adjoin, quote
+from summarizer.summary import MAX_ITEM_WORDS
+
+_REACH = 2
+
+
+@dataclass(frozen=True)
+class Passage:
+    """Neighbouring units of one post, as positions in the graph."""
+
+    post: int
+    units: range
+    quotation: Quotation
+    words: int
+    clarity: float
+
+
+class Passages:
+    """Builds each passage of a thread once."""
+
+    def __init__(self, reading: Reading) -> None:
+        self._graph = reading.graph
+        self._needs: list[list[float]] = reading.needs.tolist()
+        self._built: dict[range, Passage | None] = {}
+
+    def around(self, unit: int) -> Iterator[Passage]:
+        """The passages that hold a unit: itself with up to two neighbours each way, and its run of steps."""
+        spans = [
+            range(unit - before, unit + after + 1)
+            for before in range(_REACH + 1)
+            for after in range(_REACH + 1)
+            if before + after <= _REACH + 1
+        ]
+        yield from filter(None, map(self.of, [*spans, *self._steps(unit)]))
+
+    def of(self, units: range) -> Passage | None:
+        """The passage of these units, or None if they cannot be one line."""
+        if units not in self._built:
+            self._built[units] = self._build(units)
+        return self._built[units]
+
+    def _joins(self, first: int) -> bool:
+        graph = self._graph
+        if not 0 <= first < len(graph.units) - 1 or graph.post_of[first] != graph.post_of[first + 1]:
+            return False
+        return adjoin(graph.posts[graph.post_of[first]].comment.body, graph.units[first], graph.units[first + 1])
+
+    def _steps(self, unit: int) -> Iterator[range]:
+        units = self._graph.units
+        start = unit + (units[unit].step is None)
+        if start == len(units) or units[start].step is None:
+            return
+        while self._joins(start - 1) and units[start - 1].step is not None:
+            start -= 1
+        stop = start + 1
+        while self._joins(stop - 1) and (units[stop].step is not None or units[stop].kind != "text"):
+            stop += 1
+        yield from (range(first, end) for first in (start - 1, start) for end in range(unit + 1, stop + 1))
+
+    def _build(self, span: range) -> Passage | None:
+        graph = self._graph
+        if not 0 <= span.start < span.stop <= len(graph.units) or not all(map(self._joins, span[:-1])):
+            return None
+        units, post = graph.units[span.start : span.stop], graph.post_of[span.start]
+        if len(units) > 1 and sum(len(unit.text[:2000].split()) for unit in units) > MAX_ITEM_WORDS:
+            return None
+        quotation = quote(graph.posts[post].comment.body, units)
+        return quotation and Passage(post, span, quotation, len(quotation.text.split()), self._clarity(span))
+
+    def _clarity(self, span: range) -> float:
+        units = self._graph.units
+        first, last = units[span.start], units[span[-1]]
+        if last.kind == "text" and last.text.rstrip("*_ ").endswith(":"):
+            return 0.0
+        _, looks_back, _, leans = self._needs[span.start]
+        _, _, looks_on, trails = self._needs[span[-1]]
+        clarity = (1 - looks_back - leans) * (1 - looks_on) * (1 - trails / 2 if len(span) > 1 else 1)
+        # Steps make sense from the first one, and to the last.
+        if first.step and (first.step > 1 or first.bullet is None):
+            clarity *= 0.5
+        if last.step and self._joins(span[-1]) and units[span.stop].step:
+            clarity *= 0.6
+        return clarity * 0.9 ** sum(
+            a.block != b.block and b.kind == "text" and b.step is None and not a.text.endswith(":")
+            for a, b in pairwise(units[span.start : span.stop])
+        )

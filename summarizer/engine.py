@@ -1,0 +1,78 @@
+"""The way in: threads go in, summaries come out. No model is loaded, and torch not imported, until one is needed."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from importlib import import_module
+from itertools import groupby
+from threading import RLock
+from typing import Protocol
+
+from summarizer.errors import BugbriefError, ModelError
+from summarizer.limits import check
+from summarizer.summary import Device, Method, Request, Summary
+
+_BATCH_COMMENTS = 1000
+
+
+class Model(Protocol):
+    """A method with its weights loaded. Each method's package has a module `method` whose `load` returns one."""
+
+    def summarize(self, requests: Sequence[Request]) -> list[Summary]:
+        """One summary for each request, in order. It depends on that request alone, not on the batch."""
+
+
+class Summarizer:
+    """Keeps each method loaded after its first use. Safe to share between threads.
+
+    `encoder` is a folder with a copy of the base text encoder, to use instead of the Hugging Face hub.
+    """
+
+    def __init__(self, device: Device = "auto", encoder: str | None = None) -> None:
+        self._device = device
+        self._encoder = encoder
+        self._models: dict[Method, Model] = {}
+        self._lock = RLock()
+
+    def load(self, method: Method = "brief") -> Model:
+        """Load a method now. Raises `ModelError` if it cannot be loaded."""
+        with self._lock:
+            if method not in self._models:
+                try:
+                    load: Callable[[Device, str | None], Model] = import_module(f"summarizer.{method}.method").load
+                    self._models[method] = load(self._device, self._encoder)
+                except BugbriefError:
+                    raise
+                except Exception as error:  # The hub, the tokenizer and safetensors share no error type.
+                    raise ModelError(self._explain(method, error)) from error
+            return self._models[method]
+
+    def summarize(self, requests: Iterable[Request]) -> Iterator[Summary]:
+        """Yield one summary for each request, in order. Raises `InputError` for a thread past the size limits."""
+        for method, alike in groupby(requests, key=lambda request: request.method):
+            for batch in _batches(alike):
+                with self._lock:
+                    summaries = self.load(method).summarize(batch)
+                yield from summaries
+
+    def _explain(self, method: Method, error: Exception) -> str:
+        cause = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
+        if self._encoder:
+            fix = f"The folder {self._encoder} must hold tokenizer.json and model.safetensors of all-MiniLM-L6-v2."
+        else:
+            fix = (
+                "The first run downloads the text encoder from huggingface.co. Offline, set `encoder` to a copy of it."
+            )
+        return f"Cannot load the model of the {method} method: {cause}. {fix}"
+
+
+def _batches(requests: Iterable[Request]) -> Iterator[list[Request]]:
+    batch: list[Request] = []
+    size = 0
+    for request in requests:
+        check(request.thread)
+        batch.append(request)
+        size += len(request.thread.comments) + 1
+        if size >= _BATCH_COMMENTS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch

@@ -1,0 +1,1 @@
+"""From a comment's body to its units: sentences, code, XML and logs, each with its offsets."""

@@ -1,0 +1,1 @@
+"""Rebuilds the shipped weights. Nothing that runs the bot imports this."""

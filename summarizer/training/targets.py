@@ -1,0 +1,79 @@
+"""Turn an answer key into what the network should say of a graph, and measure how far off it is."""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from summarizer.brief.graph import Graph
+from summarizer.brief.network import CLAIMS, FACTS, NEEDS, VERDICTS, Logits
+from summarizer.training.keys import Key, Span
+
+_LATER_EVIDENCE = 0.8  # A key lists a fact's best statement first.
+
+
+@dataclass(frozen=True)
+class Targets:
+    """Laid out as `Logits` is. Rows hold a distribution, or zeros where the key is silent; `judged` holds flags."""
+
+    fact: Tensor
+    claim: Tensor
+    verdict: Tensor
+    needs: Tensor
+    link: Tensor
+    judged: Tensor
+
+
+def units_in(graph: Graph, span: Span) -> list[int]:
+    """The units that make up most of a span, or lie mostly within it."""
+    number, start, end = span
+    return [
+        at
+        for at, unit in enumerate(graph.units)
+        if graph.posts[graph.post_of[at]].comment.number == number
+        and 2 * (min(end, unit.end) - max(start, unit.start)) >= min(end - start, unit.end - unit.start)
+    ]
+
+
+def targets_of(graph: Graph, key: Key) -> Targets:
+    inputs, size = graph.inputs, len(graph.units)
+    numbers = [post.comment.number for post in graph.posts]
+    ends = zip(inputs.reply.tolist(), inputs.target.tolist(), strict=True)
+    pair_of = {(numbers[reply], numbers[target]): at for at, (reply, target) in enumerate(ends)}
+    fact, claim = torch.zeros(size, len(FACTS)), torch.zeros(size, len(CLAIMS))
+    verdict, link = torch.zeros(size, len(VERDICTS)), torch.zeros(len(pair_of), 2)
+    judged = torch.zeros(len(inputs.claims.unit), 2)
+    for stated in key.facts:
+        for rank, span in reversed(list(enumerate(stated.evidence))):
+            fact[units_in(graph, span), FACTS.index(stated.kind)] = _LATER_EVIDENCE if rank else 1.0
+    for reply, target, sign in key.links:
+        if (reply, target) in pair_of:
+            link[pair_of[reply, target], "+-".index(sign)] = 1.0
+    for made in key.claims:
+        units = units_in(graph, made.span)
+        claim[units, CLAIMS.index(made.kind)] = 1.0
+        verdict[units, VERDICTS.index(made.verdict)] = 1.0
+        rows = torch.isin(inputs.claims.unit, torch.tensor(units, dtype=torch.long))
+        for column, replies in enumerate((made.for_, made.against)):
+            for reply in replies:
+                judged[rows & (inputs.claims.pair == pair_of.get((reply, made.span[0]), -1)), column] = 1.0
+    needs = torch.zeros(size, len(NEEDS))
+    for span, needed in key.needs:
+        needs[units_in(graph, span), NEEDS.index(needed)] = 1.0
+    return Targets(_with_none(fact), claim, _with_none(verdict), needs, _with_none(link), judged)
+
+
+def _with_none(classes: Tensor) -> Tensor:
+    classes = classes / classes.sum(1, keepdim=True).clamp_min(1)
+    return torch.cat([1 - classes.sum(1, keepdim=True), classes], 1)
+
+
+def losses(logits: Logits, targets: Targets, graph: Graph) -> dict[str, Tensor]:
+    """Each head's summed cross-entropy. Which unit a link is about is asked only of the true links."""
+    linked = targets.link[graph.inputs.claims.pair, 1:]
+    judged = functional.binary_cross_entropy_with_logits(logits.judged, targets.judged, linked, reduction="sum")
+    return {"judged": judged} | {
+        name: functional.cross_entropy(getattr(logits, name), getattr(targets, name), reduction="sum")
+        for name in ("fact", "claim", "verdict", "needs", "link")
+    }
