@@ -32,6 +32,8 @@ class Request:
     max_words: int = DEFAULT_WORDS
     pinned: frozenset[int] = frozenset()
     dropped: frozenset[int] = frozenset()
+    percent: float | None = None
+    """Quote this share of the units, above 0 and up to 100, with no limit on words or lines."""
 
 
 class Reply(BaseModel):
@@ -72,3 +74,5 @@ class Summary(BaseModel):
 
     id: str
     items: tuple[Item, ...]
+    classified: bool = True
+    """False if the sections only tell where a line is from: "problem" for the description, "status" for a reply."""

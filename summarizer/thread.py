@@ -52,6 +52,8 @@ class Comment(BaseModel):
     id: _Id | None = None
     """The tracker's own id. Unlike a position, it outlives the deletion of earlier comments."""
     edited: Moment | None = None
+    parent: int | None = None
+    """On a Q&A site, the number of the question or answer under which this remark stands."""
 
 
 class Thread(BaseModel):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from itertools import groupby
 
 from bot.render import markdown, plain
-from bot.render.lines import HEADINGS, NOTHING_TO_QUOTE, Line, href, lines_of
+from bot.render.lines import NOTHING_TO_QUOTE, Line, heading_of, href, lines_of
 from bot.render.marker import is_intact, is_summary, signed
 from bot.render.readback import cited, material, same_content
 from connectors.base import Dialect
@@ -53,7 +53,7 @@ def render_comment(
 
     def body(shown: list[int]) -> str:
         sections = [
-            "\n".join([heading(HEADINGS[section]), *(entries[index] for index in group)])
+            "\n".join([heading(heading_of(section, summary)), *(entries[index] for index in group)])
             for section, group in groupby(sorted(shown), lambda index: lines[index].item.section)
         ]
         middle = sections or [_TOO_LONG if lines else NOTHING_TO_QUOTE]

@@ -22,6 +22,7 @@ HEADINGS: dict[Section, str] = {
     "disputed": "Disputed",
     "status": "Status",
 }
+NEUTRAL_HEADINGS: dict[Section, str] = HEADINGS | {"status": "Discussion"}
 NOTHING_TO_QUOTE = "Nothing in this thread stands out enough to quote yet."
 CONFIRMED, DISPUTED = "✓", "✗"
 
@@ -52,6 +53,11 @@ def lines_of(summary: Summary, thread: Thread, cite: Cite) -> list[Line]:
             quotation, below = _split(blocks, item.kind)
             lines.append(Line(item, quotation, _citations(item, comments, thread.markup, cite), below))
     return lines
+
+
+def heading_of(section: Section, summary: Summary) -> str:
+    """What to call a section. Replies that no model has classified are not passed off as the status."""
+    return (HEADINGS if summary.classified else NEUTRAL_HEADINGS)[section]
 
 
 def href(url: str) -> str | None:

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from bot.render.lines import CONFIRMED, DISPUTED, HEADINGS, href
+from bot.render.lines import CONFIRMED, DISPUTED, HEADINGS, NEUTRAL_HEADINGS, href
 from bot.render.marker import fingerprint, unsigned
 from summarizer.summary import Section
 from summarizer.thread import Thread
 
 _MATERIAL: set[Section] = {"cause", "solution", "disputed", "status"}
-_SECTIONS = {heading: section for section, heading in HEADINGS.items()}
+_SECTIONS = {heading: section for headings in (HEADINGS, NEUTRAL_HEADINGS) for section, heading in headings.items()}
 _TITLE = re.compile(r"\A(\W*Summary of )(?:[\d,]+ comments?|this report)")
 _POSITION = re.compile(r"(?<=[\[ ])\d+(?=\]\(http)")
 _POINTER = re.compile(r"comment (?P<number>\d{1,18})|(?P<url>https?://[^\s()]+)")

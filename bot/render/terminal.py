@@ -8,7 +8,7 @@ from rich.style import Style
 from rich.text import Text
 
 from bot.render.blocks import Snippet
-from bot.render.lines import HEADINGS, NOTHING_TO_QUOTE, Line, href, lines_of
+from bot.render.lines import NOTHING_TO_QUOTE, Line, heading_of, href, lines_of
 from bot.render.spans import Span, one_line
 from summarizer.summary import Section, Summary
 from summarizer.thread import Thread
@@ -30,7 +30,7 @@ def print_summary(summary: Summary, thread: Thread, console: Console) -> None:
     rows.append(_styled([Span("own", f"{_facts(thread)} "), Span("url", one_line(thread.url))], console))
     lines = lines_of(summary, thread, "link" if console.is_terminal else "phrase")
     for section, group in groupby(lines, lambda line: line.item.section):
-        rows += [Text(), Text(HEADINGS[section], f"bold {_COLOURS.get(section, 'blue')}")]
+        rows += [Text(), Text(heading_of(section, summary), f"bold {_COLOURS.get(section, 'blue')}")]
         rows += [row for line in group for row in _entry(line, console)]
     if not lines:
         rows += [Text(), Text(NOTHING_TO_QUOTE, "dim")]

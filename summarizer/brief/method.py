@@ -6,6 +6,7 @@ from pathlib import Path
 import torch
 
 from summarizer.brief.graph import build_graph
+from summarizer.brief.ranking import top_share
 from summarizer.brief.reading import Reading, read
 from summarizer.brief.selection import select
 from summarizer.brief.tuning import Tuning
@@ -36,9 +37,13 @@ class Brief:
 
     def summarize(self, requests: Sequence[Request]) -> list[Summary]:
         return [
-            select(reading, request, Tuning()) if reading else Summary(id=request.thread.id, items=())
+            _summary(reading, request) if reading else Summary(id=request.thread.id, items=())
             for request, reading in zip(requests, self.read([request.thread for request in requests]), strict=True)
         ]
+
+
+def _summary(reading: Reading, request: Request) -> Summary:
+    return top_share(reading, request) if request.percent else select(reading, request, Tuning())
 
 
 load = Brief

@@ -1,0 +1,135 @@
+"""From a ranking of units to a summary within the budget, for methods that score units one by one.
+
+A unit is named by its position in `units_of(posts)`.
+"""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from math import floor, inf
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from summarizer.discussion import Post
+from summarizer.parsing.units import Unit
+from summarizer.quoting import Quotation, quote
+from summarizer.summary import Item, Request, Summary, max_items
+from summarizer.thread import Comment
+
+_PATIENCE = 10  # After this many units that are too long, whatever still fits would be there for its shortness alone.
+
+
+def units_of(posts: Sequence[Post]) -> list[Unit]:
+    """Every unit, in thread order."""
+    return [unit for post in posts for unit in post.units]
+
+
+def ranked(scores: ArrayLike) -> list[int]:
+    """Positions by falling score. Ties, also those blurred by rounding errors, go to the earlier unit."""
+    order: list[int] = np.argsort(-np.asarray(scores, np.float32), kind="stable").tolist()
+    return order
+
+
+def share(percent: float, units: int) -> int:
+    """How many of so many units make `percent`: rounded down, but at least one."""
+    return max(1, floor(Fraction(str(percent)) * units / 100))
+
+
+class Extract:
+    """The units of one request, and its budget: `max_lines` and `max_words`, which a percentage leaves infinite."""
+
+    def __init__(self, request: Request, posts: Sequence[Post]) -> None:
+        self._request = request
+        self._units = units_of(posts)
+        self._comments = [post.comment for post in posts for _ in post.units]
+        self._quotations: dict[int, Quotation | None] = {}
+        self.max_lines = share(request.percent, len(self._units)) if request.percent else max_items(request.max_words)
+        self.max_words = inf if request.percent else request.max_words
+
+    def words(self, unit: int) -> int | None:
+        """What quoting a unit costs. None if it is never quoted: its comment is dropped, or it holds a secret."""
+        quotation = self._quotation(unit)
+        return len(quotation.text.split()) if quotation else None
+
+    def choose(self, ranking: Sequence[int], wanted: Iterable[int] | None = None) -> list[int]:
+        """The units to show, in thread order.
+
+        First comes the best unit of each pinned comment, of the question and of the answers, even where a small
+        percentage has no room for them. The rest are the best of `ranking`, or only those `wanted`, with no repeats.
+        """
+        chosen = self._required(ranking)
+        said = {self._gist(unit) for unit in chosen}
+        left, misses = self.max_words - sum(self.words(unit) or 0 for unit in chosen), 0
+        for unit in ranking if wanted is None else wanted:
+            if len(chosen) >= self.max_lines or misses == _PATIENCE:
+                break
+            if self._gist(unit) in said or (words := self.words(unit)) is None:
+                continue
+            if words > left:
+                misses += 1
+            else:
+                chosen.append(unit)
+                said.add(self._gist(unit))
+                left -= words
+        return sorted(chosen)
+
+    def summary(
+        self, ranking: Sequence[int], wanted: Iterable[int] | None = None, believability: Sequence[float] | None = None
+    ) -> Summary:
+        """Quote what `choose` picks. A score does not tell a cause from a fix, so no line is called either."""
+        items = [
+            Item(
+                section="problem" if _asks(self._comments[unit]) else "status",
+                **quotation._asdict(),
+                comment=self._comments[unit].number,
+                believability=1.0 if believability is None else round(believability[unit], 2),
+            )
+            for unit in self.choose(ranking, wanted)
+            if (quotation := self._quotation(unit))
+        ]
+        items.sort(key=lambda item: item.section != "problem")
+        return Summary(id=self._request.thread.id, items=tuple(items), classified=False)
+
+    def _required(self, ranking: Sequence[int]) -> list[int]:
+        pins: dict[int, list[int]] = {number: [] for number in sorted(self._request.pinned)}
+        question, answers = list[int](), list[int]()
+        for unit in ranking:
+            comment = self._comments[unit]
+            if comment.number in pins:
+                pins[comment.number].append(unit)
+            if _asks(comment):
+                question.append(unit)
+            elif not comment.bot:
+                answers.append(unit)
+        groups = [group for group in (*pins.values(), question, answers) if any(map(self.words, group))]
+        chosen, left = list[int](), self.max_words
+        for done, group in enumerate(groups):
+            full = len(chosen) >= self.max_lines and not self._request.percent
+            if full or not set(chosen).isdisjoint(group):
+                continue
+            unit = self._best_within(group, left / (len(groups) - done))
+            if (words := self.words(unit) or 0) <= left:
+                chosen.append(unit)
+                left -= words
+        return chosen
+
+    def _best_within(self, group: list[int], words: float) -> int:
+        """The first unit that keeps to its share of the words, or else the shortest."""
+        fitting = (unit for unit in group if 0 < (self.words(unit) or 0) <= words)
+        best = next(fitting, None)
+        return min(group, key=lambda unit: self.words(unit) or inf) if best is None else best
+
+    def _quotation(self, unit: int) -> Quotation | None:
+        if unit not in self._quotations:
+            comment = self._comments[unit]
+            dropped = comment.number in self._request.dropped
+            self._quotations[unit] = None if dropped else quote(comment.body, [self._units[unit]])
+        return self._quotations[unit]
+
+    def _gist(self, unit: int) -> str:
+        return " ".join(self._units[unit].text.lower().split())
+
+
+def _asks(comment: Comment) -> bool:
+    """Whether this is the question, or one of the remarks that a Q&A site shows under it."""
+    return comment.number == 0 or comment.parent == 0
