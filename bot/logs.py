@@ -6,6 +6,7 @@ import sys
 from urllib.parse import quote_plus
 
 import structlog
+from structlog.typing import EventDict, Processor
 
 _CREDENTIALS = re.compile(
     r"""( (?:api_key|access_token|oauth_token|oauth_signature|password)=["']?
@@ -37,21 +38,29 @@ class _Handler(logging.Handler):
         sys.stderr.write(redact(self.format(record)) + "\n")
 
 
-def configure(*, verbose: bool = False) -> None:
+def _note_dry_run(logger: object, level: str, event: EventDict) -> EventDict:
+    return {**event, "event": f"dry run: {event['event']}"}
+
+
+def configure(*, verbose: bool = False, dry_run: bool = False) -> None:
     """Send our own logs and the libraries' warnings to standard error. SDKs never log at debug: they print bodies."""
-    stamps = [structlog.processors.add_log_level, structlog.processors.TimeStamper("%Y-%m-%d %H:%M:%S", utc=True)]
+    stamps: list[Processor] = [
+        structlog.processors.add_log_level,
+        structlog.processors.TimeStamper("%Y-%m-%d %H:%M:%S", utc=True),
+    ]
     lines = structlog.dev.ConsoleRenderer(
         colors=False, sort_keys=False, pad_event_to=0, exception_formatter=structlog.dev.plain_traceback
     )
     handler = _Handler()
-    handler.setFormatter(structlog.stdlib.ProcessorFormatter(processor=lines, foreign_pre_chain=stamps))  # type: ignore[arg-type]
+    handler.setFormatter(structlog.stdlib.ProcessorFormatter(processor=lines, foreign_pre_chain=stamps))
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
     logging.getLogger("bot").setLevel(logging.DEBUG if verbose else logging.INFO)
     structlog.configure(
         processors=[
             structlog.contextvars.merge_contextvars,
+            *([_note_dry_run] if dry_run else []),
             *stamps,
             structlog.stdlib.ProcessorFormatter.wrap_for_formatter,
-        ],  # type: ignore[list-item]
+        ],
         logger_factory=structlog.stdlib.LoggerFactory(),
     )

@@ -81,6 +81,8 @@ def serve(workers: Sequence[Worker], every: timedelta, stop: Event) -> None:
     scheduler.start()
     log.info("started", trackers=len(workers), poll_every=str(every))
     stop.wait()
+    if not any(job.fatal for job in jobs):
+        log.info("stopping after the write in hand")
     scheduler.shutdown()
     if fatal := next((job.fatal for job in jobs if job.fatal), None):
         raise fatal

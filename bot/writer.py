@@ -158,6 +158,8 @@ class Writer:
         work, due_at = min(plans, key=lambda plan: plan[1]) if plans else (None, None)
         waiting_since = (record.waiting_since or now) if decision.wait and decision.wait[0] != "wait" else None
         if not decision.write:
-            log.debug("no write", report=record.url, reason=decision.reason)
+            held_back = decision.wait or self.case.barred or self.case.left_alone
+            tell = log.info if held_back and decision.reason != record.reason else log.debug
+            tell("no write", report=record.url, reason=decision.reason)
         decided = replace(record, reason=decision.reason, decided_at=now, failures=0)
         return self.store.save(replace(decided, work=work, due_at=due_at, waiting_since=waiting_since))

@@ -24,12 +24,12 @@ def run(
     from bot.settings import SummarySettings
     from summarizer.engine import Summarizer
 
-    logs.configure(verbose=verbose)
     settings = load_config(config)
+    logs.configure(verbose=verbose, dry_run=settings.dry_run)
     if not settings.trackers:
         raise InputError(f"{config} names no tracker. Add a [[tracker]] table, as docs/configuration.md shows.")
     if settings.dry_run:
-        structlog.get_logger(__name__).info("This is a dry run: nothing is written until you set dry_run = false.")
+        structlog.get_logger(__name__).info("nothing is written until you set dry_run = false")
     shared = cache(Summarizer)
 
     def engine_for(summary: SummarySettings) -> Summarizer:

@@ -10,7 +10,7 @@ from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 from sqlalchemy import URL, Connection, NullPool, StaticPool, create_engine, func, make_url, select
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
@@ -46,7 +46,7 @@ class Database:
             raise InputError(f"`database`: SQLAlchemy cannot read the URL of {self._name}.") from None
         except ImportError as error:
             raise InputError(f"`database`: install the driver {error.name} to use {self._name}.") from None
-        with _MIGRATING, self.begin() as connection:
+        with _MIGRATING, self.begin() as connection, self._file_lock("schema") or nullcontext():
             self._migrate(connection)
 
     def close(self) -> None:
@@ -67,10 +67,10 @@ class Database:
                 yield bool(held)
                 if held:  # Closing frees it too, but only once the server notices.
                     session.execute(select(func.pg_advisory_unlock(_key(name))))
-        elif self._file:
+        elif lock := self._file_lock(name):
             with self._explaining():
                 try:
-                    held = FileLock(Path(f"{self._file.resolve()}.locks", digest(name))).acquire(blocking=False)
+                    held = lock.acquire(blocking=False)
                 except Timeout:
                     held = None
             with held or nullcontext():
@@ -78,18 +78,25 @@ class Database:
         else:
             yield True
 
+    def _file_lock(self, name: str) -> BaseFileLock | None:
+        return FileLock(Path(f"{self._file.resolve()}.locks", digest(name))) if self._file else None
+
     def _migrate(self, connection: Connection) -> None:
         config = Config(attributes={"connection": connection})
         config.set_main_option("script_location", str(files("migrations")).replace("%", "%%"))
         steps = [step.revision for step in ScriptDirectory.from_config(config).walk_revisions()]
         current = MigrationContext.configure(connection).get_current_revision()
-        if current == steps[0]:
-            return
         if current is not None and current not in steps:
             raise DatabaseError(
                 f"The database {self._name} is from a newer bugbrief (schema {current}), and was left untouched. "
                 "Upgrade bugbrief, or name another `database`."
             )
+        if self._engine.name == "sqlite":
+            # Commits then wait for no disk. A power cut may lose the last few, but the tracker is the truth.
+            connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+            connection.exec_driver_sql("PRAGMA synchronous = NORMAL")
+        if current == steps[0]:
+            return
         # One process migrates at a time, and one that is killed midway leaves nothing behind.
         if self._engine.name == "sqlite":
             connection.exec_driver_sql("BEGIN IMMEDIATE")

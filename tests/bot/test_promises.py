@@ -157,7 +157,9 @@ def test_the_database_holds_no_text_account_or_secret(tracker, bot, report):
     bot.say(report, "anastasia", "/summarize")
     tracker.fail("drop", times=9)
     assert bot.try_poll()
+    bot.restart()
     stored = bot.database.read_bytes()
+    assert b"answered" in stored
     assert not [each for each in ("fsync", "hangs", "anastasia", *tracker.env.values()) if each.encode() in stored]
 
 

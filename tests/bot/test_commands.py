@@ -1,0 +1,108 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.commands import Command, commands_in, count_replies, discussion
+from tests.bot.harness import make_thread
+
+
+def verbs(body, handle="summary-bot"):
+    return [command.verb for command in commands_in(body, handle).values()]
+
+
+def with_replies(*bodies):
+    thread = make_thread(len(bodies))
+    replies = [each.model_copy(update={"body": body}) for each, body in zip(thread.comments[1:], bodies, strict=True)]
+    return thread.model_copy(update={"comments": (thread.comments[0], *replies)})
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "/summarize",
+        "/SUMMARISE",
+        "/summarize\r\nThanks",
+        "Long one.\r/summarize please!",
+        " /summarize. ",
+        "/summarize\N{NO-BREAK SPACE}",
+        "@Summary-Bot summarize",
+        "@summary-bot, summarise this",
+        "@summary-bot /summarize",
+        "> an old remark\n/summarize",
+        "```\ncode\n```\n/summarize",
+        "Use `<pre>` here.\n/summarize",
+        "<!-- hint -->\n/summarize",
+        '<img src="a.png">\n/summarize',
+        "/summarize\n---",
+    ],
+)
+def test_a_command_is_found_as_people_type_it(body):
+    assert verbs(body) == ["refresh"]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Try /summarize",
+        "> /summarize",
+        "- /summarize",
+        "`/summarize`",
+        "`a span\n/summarize\nof code`",
+        "```\n/summarize\n```",
+        "~~~\n```\n/summarize",
+        "- step\n  ```\n  /summarize\n  ```",
+        "    /summarize",
+        "<!--\n\n/summarize\n\n-->",
+        "<blockquote>\n\n/summarize\n\n</blockquote>",
+        "<pre>\n/summarize\n</pre>",
+        "/summarizer",
+        "/summarize-issue",
+        "/summarize.py failed",
+        "/summarize/main.c:12",
+        "@summary-bot2 summarize",
+        "@someone summarize",
+    ],
+)
+def test_a_mention_of_the_command_is_none(body):
+    assert verbs(body) == []
+
+
+def test_an_app_is_addressed_with_or_without_its_suffix():
+    assert verbs("@brief summarize off\n@brief[bot] summarize on", "brief[bot]") == ["off", "on"]
+
+
+def test_verbs_and_their_targets_are_read_by_line():
+    found = commands_in("Hello\n/summarize Short.\n/summarize pin 3 4\n/summarize off, this is noise")
+    assert found == {1: Command("short"), 2: Command("pin", ("3", "4")), 3: Command("off")}
+
+
+def test_a_comment_with_a_command_is_read_but_not_counted():
+    thread = with_replies("/summarize", "It is the lock.\n/summarize long", "Me too.")
+    assert [each.body.strip() for each in discussion(thread).comments[1:]] == ["It is the lock.", "Me too."]
+    assert count_replies(thread) == 1
+
+
+PIECES = [
+    "/summarize",
+    "@bot summarise",
+    " off",
+    "\n",
+    "\r\n",
+    "\r",
+    "`",
+    "```",
+    "> ",
+    "- ",
+    "    ",
+    "<!--",
+    "-->",
+    "x",
+]
+
+
+@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3)).map("".join))
+def test_taking_commands_out_loses_no_other_line(body):
+    lines = body.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    others = [line for at, line in enumerate(lines) if at not in commands_in(body, "bot")]
+    kept = " ".join(each.body for each in discussion(with_replies(body), "bot").comments[1:])
+    assert kept.split() == " ".join(others).split()
