@@ -2,11 +2,10 @@
 
 import sys
 import traceback
-from importlib import import_module
-from importlib.util import find_spec
 
 import typer
 
+from bot.cli import login, run, summarize, train
 from summarizer.errors import BugbriefError, InputError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -17,9 +16,8 @@ def bugbrief() -> None:
     """Keep one short, sourced summary on each long bug report."""
 
 
-for name in ("summarize", "run", "login", "train"):
-    if find_spec(f"bot.cli.{name}"):
-        app.command()(getattr(import_module(f"bot.cli.{name}"), name))
+for command in (summarize.summarize, run.run, login.login, train.train):
+    app.command()(command)
 
 
 def main() -> None:
