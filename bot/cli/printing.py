@@ -22,30 +22,37 @@ _MARKDOWN = Dialect("markdown", max_chars=65_536, cite="link", shows_numbers=Fal
 _SECONDS_BETWEEN_NOTES = 5
 
 
-def print_summaries(threads: Iterator[Thread], settings: SummarySettings, output: Format) -> None:
+def print_summaries(
+    threads: Iterator[Thread], settings: SummarySettings, output: Format, percent: float | None
+) -> None:
     """Print to standard output, with notes of progress on standard error while the results go elsewhere."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Windows gives a pipe a legacy encoding, which lacks most of what threads hold.
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     console = Console()
-    started = noted = time.monotonic()
-    for done, (thread, summary) in enumerate(_summaries(threads, settings), 1):
+    noted = 0.0
+    for done, (thread, summary) in enumerate(_summaries(threads, settings, percent), 1):
         if done > 1 and output != "json":
             print()
         _print(summary, thread, output, console)
-        if (now := time.monotonic()) - noted > _SECONDS_BETWEEN_NOTES and done > 1 and not sys.stdout.isatty():
-            print(f"{done:,} threads summarized in {now - started:.0f} s", file=sys.stderr)
+        now = time.monotonic()
+        # Counted from the first summary, since loading the model does not make a job long.
+        noted = noted or now
+        if now - noted > _SECONDS_BETWEEN_NOTES and not sys.stdout.isatty():
+            print(f"{done:,} threads summarized", file=sys.stderr)
             noted = now
 
 
-def _summaries(threads: Iterator[Thread], settings: SummarySettings) -> Iterator[tuple[Thread, Summary]]:
+def _summaries(
+    threads: Iterator[Thread], settings: SummarySettings, percent: float | None
+) -> Iterator[tuple[Thread, Summary]]:
     # The model takes seconds to load, which a mistyped file name should not have to wait for.
     if (first := next(threads, None)) is None:
         return
     from summarizer.engine import Summarizer
 
     shown, asked = tee(chain([first], threads))
-    requests = (Request(thread, settings.method, settings.max_words) for thread in asked)
+    requests = (Request(thread, settings.method, settings.max_words, percent=percent) for thread in asked)
     engine = Summarizer(settings.device, str(settings.encoder) if settings.encoder else None)
     yield from zip(shown, engine.summarize(requests), strict=True)
 

@@ -42,7 +42,7 @@ _PRE = re.compile(r"<pre\b[^<>]*>(?:<code\b[^<>]*>)?(.*?)(?:(?:</code>)?</pre>|\
 
 
 def blocks_of(item: Item, markup: Markup) -> list[Block]:
-    """The item's blocks in order. Hard wraps and neighbouring paragraphs are joined."""
+    """The item's blocks in order. Hard wraps are joined, and so are paragraphs that end in punctuation."""
     start = 0 if item.kind != "text" else len(item.text) if item.snippet is None else item.snippet
     prose, code = visible(item.text[:start]), item.text[start:]
     if markup == "html":
@@ -57,17 +57,21 @@ def _blocks(text: str, markup: Markup) -> Iterator[Block]:
     marker, pending = "", list[str]()
     for line in lines:
         fence, step = _FENCE.fullmatch(line), _STEP.match(line)
-        after_step = marker and pending and not pending[-1] and line[:1].strip()
-        if fence or step or after_step:
+        if fence or step or (line[:1].strip() and _stands_apart(pending, marker)):
             yield Prose(spans_of(" ".join(pending), markup), marker)
             marker, pending = "", []
         if fence:
             yield _fenced(lines, fence["fence"], fence["language"])
         elif step:
             marker, pending = f"{int(step['number'])}." if step["number"] else "-", [line[step.end() :]]
-        else:
+        elif line.strip() or pending[-1:] != [""]:
             pending.append((_DECORATION.sub("", line) if markup == "markdown" else line).strip())
     yield Prose(spans_of(" ".join(pending), markup), marker)
+
+
+def _stands_apart(lines: list[str], marker: str) -> bool:
+    """Whether these lines end in a blank, and would run into the next paragraph for want of a full stop."""
+    return len(lines) > 1 and not lines[-1] and (bool(marker) or not lines[-2].endswith((*".!?:…", CUT)))
 
 
 def _fenced(lines: Iterator[str], fence: str, language: str) -> Snippet:

@@ -71,6 +71,8 @@ def test_no_html_goes_where_it_would_show_as_text(dialect):
         ("Ask @ana or &#64;acme/core.", "Ask `@ana` or `@acme/core`."),
         ("Fixed by #12.", "Fixed by [#12](https://redirect.github.com/acme/editor/issues/12)."),
         ("See https://github.com/o/r/pull/3.", "See [o/r#3](https://redirect.github.com/o/r/pull/3)."),
+        ("It hangs.\n\nAlways.", "It hangs. Always."),
+        ("Keep the zone\n\n\nThis patch does.", "Keep the zone\n\n  This patch does."),
         ("Since 675e8d6.", "Since `675e8d6`."),
         ("Read [the docs](https://example.org/a).", "Read the docs (<https://example.org/a>)."),
         ("(https://example.org/A_(b))", "(<https://example.org/A_%28b%29>)"),
