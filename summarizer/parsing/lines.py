@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from summarizer.parsing import html
 from summarizer.parsing.machine_text import looks_machine_made, looks_spoken
 from summarizer.thread import Markup
 
@@ -58,18 +59,23 @@ class Line:
 
 def read_lines(body: str, markup: Markup) -> list[Line]:
     """Split `body` into lines, each with its role. The offsets are those of `body`."""
+    if markup == "html":
+        return [Line(start, end, text, 0, role, fence) for start, end, text, role, fence in html.pieces(body)]
     lines = list(_classify(_without_unseen(body) if markup == "markdown" else body))
     for before, line, after in zip(lines, lines[1:], [*lines[2:], None], strict=False):
-        if before.role == "prose" and line.role == "aside":
-            if _UNDERLINE.match(line.text) and len(before.text) < 50 and not before.text.endswith("."):
-                before.role = "heading"
-            elif _DATED.match(before.text) and line.text.endswith(":"):
-                before.role = "aside"  # The first half of a wrapped mail header.
+        if before.role == "prose" and _UNDERLINE.match(line.text) and not line.fence:
+            before.role = "heading" if len(before.text) < 50 and not before.text.endswith(".") else "prose"
+        elif before.role == "prose" and _is_wrapped_attribution(before.text, line.text):
+            before.role = line.role = "aside"
         elif line.role == "prose" and before.role == "verbatim" and not before.fence:
             enclosed = line.indent > 1 or (after is not None and after.role == "verbatim")
             if enclosed and not looks_spoken(line.text[:_PROBE]):
                 line.role = "verbatim"
     return lines
+
+
+def _is_wrapped_attribution(first: str, second: str) -> bool:
+    return second.endswith(":") and bool(_DATED.match(first) and _ATTRIBUTION.match(f"{first} {second}"[:_PROBE]))
 
 
 def _without_unseen(body: str) -> str:

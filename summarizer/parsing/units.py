@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from summarizer.parsing import html
 from summarizer.parsing.lines import Line, read_lines
 from summarizer.parsing.machine_text import kind_of
 from summarizer.parsing.sentences import sentence_spans
@@ -52,6 +53,7 @@ def parse(body: str, markup: Markup) -> Parsed:
     units: list[Unit] = []
     quotes: list[str] = []
     heading = ""
+    prose = html.masked(body) if markup == "html" else body
     for number, block in enumerate(_blocks(read_lines(body, markup))):
         first = block[0]
         quote = len(quotes) - 1 if quotes else None
@@ -68,7 +70,7 @@ def parse(body: str, markup: Markup) -> Parsed:
             marker = _BULLET.match(first.text)
             start = first.start + (marker.end() if marker else 0)
             bullet, step = (first.start, int(marker[1] or 0)) if marker else (None, None)
-            for a, b in sentence_spans(body[start : block[-1].end]):
+            for a, b in sentence_spans(prose[start : block[-1].end]):
                 a, b = start + a, start + b
                 units.append(Unit(a, b, body[a:b], "text", number, heading, quote, bullet, step))
                 bullet = None
