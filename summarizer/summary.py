@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict
 
 from summarizer.thread import Thread
 
-Method = Literal["brief"]
+Method = Literal["brief", "holirank"]
 Device = Literal["auto", "cpu", "cuda"]
 Section = Literal["problem", "reproduction", "cause", "solution", "disputed", "status"]
 Kind = Literal["text", "code", "xml", "log"]
