@@ -11,6 +11,7 @@ from typing import IO, Any
 
 from pydantic import ValidationError
 
+from connectors.stackexchange.threads import Discussions, is_reply
 from summarizer.errors import InputError
 from summarizer.thread import Thread
 
@@ -55,14 +56,18 @@ def read_threads(path: Path) -> Iterator[Thread]:
         yield from _xml_threads(path)
         return
     faults: list[str] = []
-    records = 0
+    records, discussions = 0, Discussions()
     try:
         for record in read_records(path):
             records += 1
             try:
-                yield record.thread()
+                if is_reply(record.value):
+                    discussions.add(record.value, record.where)
+                else:
+                    yield record.thread()
             except InputError as error:
                 faults.append(str(error))
+        yield from discussions.threads(str(path))
     except InputError as error:
         faults.append(str(error))
     if len(faults) > _FAULTS_SHOWN:

@@ -4,7 +4,10 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from bot.commands import discussion
 from bot.logs import redact
@@ -12,9 +15,13 @@ from connectors.base import Connector, ReportId
 from connectors.files import is_thread_file, read_threads
 from connectors.kinds import KINDS
 from connectors.settings import TrackerSettings
+from connectors.stackexchange import urls as stackexchange
 from summarizer import limits
 from summarizer.errors import BugbriefError, InputError
 from summarizer.thread import Thread
+
+if TYPE_CHECKING:
+    from connectors.stackexchange.api import StackExchange
 
 _SCHEME = re.compile(r"[a-z]+://", re.IGNORECASE)
 _STARTS_WITH_HOST = re.compile(r"[\w-]+(?:\.[\w-]+)+/")
@@ -47,23 +54,30 @@ class Sources:
 
     def _read(self, source: str) -> Iterator[tuple[Thread, str | None]]:
         """Each thread, with the name by which people address the bot there."""
-        if found := self._report_at(source.strip()):
+        url = _as_url(source.strip())
+        if url and (post := stackexchange.locate(url)):
+            with _naming(source):
+                thread = self._stack_exchange.read(post)
+            yield thread, None
+            return
+        if url and (found := self._locate(url)):
             yield self._fetch(*found, source)
             return
+        if url == source.strip():
+            raise InputError(
+                f"{url} is not the address of a GitHub issue, a Bugzilla or Launchpad bug or a Stack Exchange post."
+            )
         for path in _files(source):
             try:
                 yield from ((thread, None) for thread in read_threads(path))
             except InputError as error:
                 self._complain(error)
 
-    def _report_at(self, source: str) -> tuple[TrackerSettings, ReportId] | None:
-        if _SCHEME.match(source):
-            if found := self._locate(source):
-                return found
-            raise InputError(f"{source} is not the address of a GitHub issue, a Bugzilla bug or a Launchpad bug.")
-        # Browsers hide the scheme, so people leave it out.
-        may_be_url = _STARTS_WITH_HOST.match(source) and not os.path.lexists(source)
-        return self._locate(f"https://{source}") if may_be_url else None
+    @cached_property
+    def _stack_exchange(self) -> "StackExchange":
+        from connectors.stackexchange.api import StackExchange
+
+        return StackExchange()
 
     def _locate(self, url: str) -> tuple[TrackerSettings, ReportId] | None:
         configured = [(tracker, report) for tracker in self._trackers if (report := tracker.locate(url))]
@@ -73,18 +87,31 @@ class Sources:
         return configured[0] if configured else next(public, None)
 
     def _fetch(self, tracker: TrackerSettings, report: ReportId, url: str) -> tuple[Thread, str | None]:
-        try:
+        with _naming(url):
             if tracker not in self._connectors:
                 self._connectors[tracker] = tracker.connect()
             connector = self._connectors[tracker]
             return connector.read(report).thread, connector.handle if tracker in self._trackers else None
-        except BugbriefError as error:
-            raise (InputError if isinstance(error, InputError) else BugbriefError)(f"{url}: {error}") from None
 
     def _complain(self, error: BugbriefError) -> None:
         self.exit_code = max(self.exit_code, 2 if isinstance(error, InputError) else 1)
         for line in str(error).splitlines():
             print(redact(f"bugbrief: {line}"), file=sys.stderr)
+
+
+def _as_url(source: str) -> str | None:
+    if _SCHEME.match(source):
+        return source
+    # Browsers hide the scheme, so people leave it out.
+    return f"https://{source}" if _STARTS_WITH_HOST.match(source) and not os.path.lexists(source) else None
+
+
+@contextmanager
+def _naming(url: str) -> Iterator[None]:
+    try:
+        yield
+    except BugbriefError as error:
+        raise (InputError if isinstance(error, InputError) else BugbriefError)(f"{url}: {error}") from None
 
 
 def _files(source: str) -> list[Path]:

@@ -5,9 +5,20 @@ from typing import Annotated, Literal
 
 import typer
 
+from summarizer.errors import InputError
 from summarizer.summary import DEFAULT_WORDS, Device, Method
 
 Format = Literal["text", "markdown", "json"]
+
+
+def _percentage(text: str) -> float:
+    try:
+        percent = float(text.strip().removesuffix("%"))
+    except ValueError:
+        raise typer.BadParameter(f"{text!r} is not a number.") from None
+    if not 0 < percent <= 100:
+        raise typer.BadParameter(f"{text} must be above 0 and at most 100.")
+    return percent
 
 
 def summarize(
@@ -19,6 +30,10 @@ def summarize(
     method: Annotated[Method | None, typer.Option(help="How to choose the lines.", show_default="brief")] = None,
     words: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="The most words to quote.", show_default=str(DEFAULT_WORDS))
+    ] = None,
+    percent: Annotated[
+        float | None,
+        typer.Option(parser=_percentage, metavar="N", help="Quote this share of the sentences and snippets instead."),
     ] = None,
     device: Annotated[Device | None, typer.Option(help="Where the model runs.", show_default="auto")] = None,
     encoder: Annotated[
@@ -34,6 +49,8 @@ def summarize(
     from bot.cli.sources import Sources
     from bot.settings import SummarySettings
 
+    if words and percent:
+        raise InputError("--words and --percent are two ways to set the length. Give only one.")
     settings, trackers = SummarySettings(), []
     if config:
         from bot.config import load_config
@@ -43,5 +60,5 @@ def summarize(
     given = {"method": method, "max_words": words, "device": device, "encoder": encoder}
     settings = settings.model_copy(update={key: value for key, value in given.items() if value is not None})
     reader = Sources(trackers)
-    print_summaries(reader.threads(sources), settings, output)
+    print_summaries(reader.threads(sources), settings, output, percent)
     raise typer.Exit(reader.exit_code)
