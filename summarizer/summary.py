@@ -5,6 +5,7 @@ from typing import Literal, get_args
 
 from pydantic import BaseModel, ConfigDict
 
+from summarizer.explanation import Rating, Reason
 from summarizer.thread import Thread
 
 Method = Literal["brief", "holirank"]
@@ -34,6 +35,8 @@ class Request:
     dropped: frozenset[int] = frozenset()
     percent: float | None = None
     """Quote this share of the units, above 0 and up to 100, with no limit on words or lines."""
+    explain: bool = False
+    """Also give `Summary.units` and each `Item.reason`. The lines stay the same."""
 
 
 class Reply(BaseModel):
@@ -65,6 +68,7 @@ class Item(BaseModel):
     disputed_by: tuple[int, ...] = ()
     reply: Reply | None = None
     snippet: int | None = None
+    reason: Reason | None = None
 
 
 class Summary(BaseModel):
@@ -76,3 +80,5 @@ class Summary(BaseModel):
     items: tuple[Item, ...]
     classified: bool = True
     """False if the sections only tell where a line is from: "problem" for the description, "status" for a reply."""
+    units: tuple[Rating, ...] | None = None
+    """If an explanation was asked for, each unit that the method weighed, in thread order."""
