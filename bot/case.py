@@ -69,7 +69,7 @@ class Case:
 
 def open_case(record: Record, connector: Connector, store: Store, tracker: Tracker, now: datetime) -> Case:
     """Read the report afresh, and rule on its new commands."""
-    report = connector.read(record.report)
+    report = _heeding_stale_labels(connector.read(record.report), tracker.policy)
     can_edit = connector.capabilities.can_edit
     own = find_own(report, record, can_edit=can_edit)
     last_number = max((each.number for each in report.thread.comments), default=0)
@@ -88,9 +88,18 @@ def open_case(record: Record, connector: Connector, store: Store, tracker: Track
     undone = undoing(own, record, orders.off_at)
     count = count_replies(report.thread, connector.handle)
     record = _caught_up(replace(record, url=thread.url, replies=count), own, thread, last_number)
+    opted_out = {number for number, account in report.accounts.items() if account in tracker.policy.exclude_authors}
     request = _request(thread, orders, tracker.summary)
+    request = replace(request, dropped=request.dropped | opted_out)
     changed = sources.changed(record.sources, thread)
     return Case(report, record, own, orders, pending, request, count, can_edit, barred, undone, changed)
+
+
+def _heeding_stale_labels(report: Report, policy: Policy) -> Report:
+    """Marking a report as stale is itself a change, and a post in answer would take the mark off again."""
+    if stale := policy.stale_labels & {label.lower() for label in report.labels}:
+        return replace(report, on_request_only=f"a comment would reset the timer behind the label {min(stale)}")
+    return report
 
 
 def _barred(report: Report, policy: Policy) -> str | None:

@@ -56,6 +56,9 @@ class Config:
     poll_every: timedelta
     summary: SummarySettings
     trackers: tuple[Tracker, ...]
+    json_logs: bool
+    metrics: tuple[str, int] | None
+    """The address at which the service answers for its metrics and health."""
 
 
 def load_config(path: Path) -> Config:
@@ -65,7 +68,9 @@ def load_config(path: Path) -> Config:
         top = _validate(TopLevel, data, folder)
         trackers = tuple(_tracker(table, data, folder, place) for place, table in enumerate(top.tracker, 1))
         _refuse_repeats(trackers)
-        return Config(_database(top.database, folder), top.dry_run, top.poll_every, top.summary, trackers)
+        database, json_logs = _database(top.database, folder), top.log_format == "json"
+        metrics = (top.metrics_host, top.metrics_port) if top.metrics_port else None
+        return Config(database, top.dry_run, top.poll_every, top.summary, trackers, json_logs, metrics)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 

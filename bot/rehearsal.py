@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import datetime
 from itertools import count
 
-from connectors.base import Capabilities, Changes, Connector, OwnComment, Report, ReportId
+from connectors.base import Capabilities, Changes, Connector, OwnComment, Quota, Report, ReportId
 
 
 class Rehearsal:
@@ -39,6 +39,12 @@ class Rehearsal:
     def is_maintainer(self, project: str, account: str) -> bool:
         return self._real.is_maintainer(project, account)
 
+    def check_rights(self, project: str) -> str | None:
+        return self._real.check_rights(project)
+
+    def quota(self, project: str) -> Quota | None:
+        return self._real.quota(project)
+
     def read(self, report: ReportId) -> Report:
         real = self._real.read(report)
         self._urls[report] = real.thread.url
@@ -60,6 +66,9 @@ class Rehearsal:
 
     def acknowledge(self, report: ReportId, comment: str) -> None:
         self._show(f"=== Would react to the command in comment {comment} of {self._urls[report]}\n")
+
+    def pin(self, report: ReportId, comment: str) -> None:
+        self._show(f"=== Would pin the summary on {self._urls[report]}\n")
 
     def _pretend(self, report: ReportId, comment: OwnComment, text: str) -> None:
         self._pretended[report][comment.id] = comment

@@ -69,6 +69,9 @@ class Policy(Table):
     repost_every: Duration = timedelta(days=7)
     recheck_every: Period = timedelta(days=1)
     exclude_labels: Names = frozenset()
+    exclude_authors: Annotated[Names, AfterValidator(_without_at)] = frozenset()
+    stale_labels: Names = frozenset({"stale", "lifecycle/stale", "lifecycle/rotten", "no-issue-activity"})
+    pin_summary: StrictBool = False
     include_restricted: StrictBool = False
     maintainers: Annotated[Names, AfterValidator(_without_at)] = frozenset()
     commands_from: Literal["anyone", "reporter", "maintainers"] = "anyone"
@@ -83,6 +86,9 @@ class TopLevel(Table):
     database: str = Field(default="sqlite:///bugbrief.db", repr=False)
     dry_run: StrictBool = True
     poll_every: Period = timedelta(minutes=1)
+    log_format: Literal["text", "json"] = "text"
+    metrics_port: Annotated[StrictInt, Field(ge=1, le=65_535)] | None = None
+    metrics_host: Annotated[str, Field(min_length=1)] = "127.0.0.1"
     summary: SummarySettings = SummarySettings()
     policy: Policy = Policy()
     tracker: list[dict[str, object]] = Field(default_factory=list)

@@ -77,6 +77,7 @@ class Worker:
                     if held:
                         tried.update(reports)
                         batch.run(reports)
+                        self._note_quota(connector, reports[0].project)
 
     def _connected(self) -> Connector:
         if self._connector is None:
@@ -116,6 +117,11 @@ class Worker:
                 change, found.get(change.report) or self.store.record(change.report), policy, now
             )
         self.store.save_poll(project, found.values(), changes.cursor, now)
+        self._note_quota(connector, project)
+
+    def _note_quota(self, connector: Connector, project: str) -> None:
+        if quota := connector.quota(project):
+            self.store.save_quota(project, quota)
 
     @staticmethod
     def _batches(due: list[ReportId], projects: Collection[str]) -> Iterator[list[ReportId]]:

@@ -21,6 +21,7 @@ from summarizer.thread import Comment
 
 log = structlog.get_logger(__name__)
 
+RETRACTED = "retracted by the admin"
 _NOTHING_STORED = (AccessError, GoneError, RateLimitError, RefusedError)
 
 
@@ -65,6 +66,17 @@ class Writer:
             self._answer()
         return self._conclude(decision)
 
+    def retract(self) -> Record:
+        """Withdraw the standing summary for the admin. The record keeps its id, as if a person had removed it."""
+        for extra in self.case.own.extras:
+            self._withdraw(extra, RETRACTED)
+        if summary := self.case.own.standing:
+            self._save(self._record)
+            with suppress(GoneError):
+                self._send("withdraw", RETRACTED, summary.id, lambda: self.connector.withdraw(self._report, summary.id))
+        # Where a withdrawn summary can still be unfolded, its sources are still watched.
+        return self._conclude(Decision(RETRACTED))
+
     def _save(self, record: Record) -> None:
         self._record = self.store.save(record)
 
@@ -81,6 +93,15 @@ class Writer:
             comment = self._post(decision.reason, body)
         self._confirm(comment, draft, now)
         self._save(self._record)
+        # Only a new comment is pinned, so one that a person has unpinned stays so, even with the database lost.
+        if decision.write == "post" and self.policy.pin_summary and self.case.report.pin_free:
+            self._pin(comment)
+
+    def _pin(self, comment: str) -> None:
+        try:
+            self._send("pin", "pin_summary is on", comment, lambda: self.connector.pin(self._report, comment))
+        except (AccessError, GoneError, RefusedError, UnavailableError) as error:
+            self._notify(f"The summary on {self._record.url} was posted, but not pinned. {error}")
 
     def _post(self, reason: str, body: str) -> str:
         try:

@@ -79,6 +79,8 @@ class Report:
     """Why no comment can be written here at all, such as "the issue is locked"."""
     on_request_only: str | None = None
     """Why an unasked post would do harm, such as "the bug is Incomplete"."""
+    pin_free: bool = False
+    """The tracker can pin a comment to the top of the report, and none is pinned there."""
 
 
 @dataclass(frozen=True)
@@ -102,6 +104,15 @@ class Capabilities:
     dialect: Dialect
     can_edit: bool
     can_react: bool
+
+
+@dataclass(frozen=True)
+class Quota:
+    """The requests that the tracker allows the account."""
+
+    left: int
+    limit: int
+    resets_at: datetime
 
 
 class Connector(Protocol):
@@ -146,3 +157,15 @@ class Connector(Protocol):
 
     def acknowledge(self, report: ReportId, comment: str) -> None:
         """React to a command. Safe to repeat. Needs `can_react`."""
+
+    def pin(self, report: ReportId, comment: str) -> None:
+        """Pin one of the account's comments. Needs `Report.pin_free`, and is refused if that no longer holds."""
+
+    def check_rights(self, project: str) -> str | None:
+        """Find out, without writing, whether the account may write. Returns what is in doubt or lacking, if anything.
+
+        Raises `AccessError` if it cannot post.
+        """
+
+    def quota(self, project: str) -> Quota | None:
+        """The quota as of the last reply, at the cost of no request. None if the tracker states none."""

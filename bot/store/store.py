@@ -11,10 +11,11 @@ from sqlalchemy import ColumnElement, Connection, RowMapping, Select, Table, and
 
 from bot.record import Record, Ruling, Work
 from bot.store.database import Database, DatabaseError
+from bot.store.overview import Overview
 from bot.store.tables import notices, projects, reports, rulings, writes
-from connectors.base import ReportId
+from connectors.base import Quota, ReportId
 
-WriteKind = Literal["post", "edit", "withdraw"]
+WriteKind = Literal["post", "edit", "withdraw", "pin"]
 Outcome = Literal["unknown", "done", "failed"]
 
 _KEEP_WRITES = timedelta(days=30)
@@ -28,6 +29,10 @@ class Store:
     def __init__(self, database: Database, tracker: str) -> None:
         self._database = database
         self._tracker = tracker
+
+    @property
+    def overview(self) -> Overview:
+        return Overview(self._database, self._tracker)
 
     def lock(self, project: str) -> AbstractContextManager[bool]:
         return self._database.lock(f"{self._tracker} {project}")
@@ -48,6 +53,10 @@ class Store:
     def save_error(self, project: str, error: str, paused_until: datetime | None = None) -> None:
         with self._database.begin() as connection:
             self._set_project(connection, project, error=error, paused_until=paused_until)
+
+    def save_quota(self, project: str, quota: Quota) -> None:
+        with self._database.begin() as connection:
+            self._set_project(connection, project, **{f"quota_{name}": value for name, value in asdict(quota).items()})
 
     def paused_until(self, among: Collection[str]) -> datetime | None:
         """The end of the latest pause that the tracker asked for, in any of these projects."""

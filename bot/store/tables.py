@@ -34,6 +34,9 @@ projects = Table(
     Column("polled_at", Moment),
     Column("paused_until", Moment),
     Column("error", Text),
+    Column("quota_left", Integer),
+    Column("quota_limit", Integer),
+    Column("quota_resets_at", Moment),
 )
 
 # The columns are the fields of `bot.record.Record`.

@@ -100,3 +100,17 @@ class BugzillaConnector:
 
     def acknowledge(self, report: ReportId, comment: str) -> None:
         raise RefusedError("The bot does not react to comments on Bugzilla.")
+
+    def pin(self, report: ReportId, comment: str) -> None:
+        raise RefusedError("Bugzilla has no pinned comments.")
+
+    def check_rights(self, project: str) -> str | None:
+        if self.capabilities.can_edit:
+            return None
+        return (
+            "Comments cannot be edited here, so an update is a new comment. "
+            "To fold the old one, keep the account in the group that may tag comments, by default editbugs."
+        )
+
+    def quota(self, project: str) -> None:
+        return None

@@ -1,5 +1,6 @@
 """A folder behind the `Connector` interface. The bot's comment goes into the thread's own file."""
 
+import os
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -8,7 +9,7 @@ from secrets import token_hex
 from typing import Any
 
 from connectors.base import Capabilities, Changes, Dialect, OwnComment, Report, ReportId
-from connectors.errors import GoneError, RefusedError, UnavailableError
+from connectors.errors import AccessError, GoneError, RefusedError, UnavailableError
 from connectors.folder.contents import Contents, Entry, contents_of, file_of, parse
 from connectors.folder.polling import Watcher
 from connectors.folder.rewriting import replace_if_unchanged, with_record
@@ -84,6 +85,17 @@ class FolderConnector:
 
     def acknowledge(self, report: ReportId, comment: str) -> None:
         self._rewrite(report, lambda entry: _find(entry, comment).setdefault("reactions", {}).setdefault("eyes", 1))
+
+    def pin(self, report: ReportId, comment: str) -> None:
+        raise RefusedError("A folder has no pinned comments.")
+
+    def check_rights(self, project: str) -> str | None:
+        if not os.access(self._folder, os.W_OK):
+            raise AccessError(f"This user may not write to the folder {self._folder}. Change its permissions.")
+        return None
+
+    def quota(self, project: str) -> None:
+        return None
 
     def _path(self, report: ReportId) -> Path:
         path = self._folder / file_of(report.number)

@@ -23,6 +23,7 @@ class _App(BaseModel):
 
 class _Installation(BaseModel):
     id: int
+    permissions: dict[str, str] = {}
 
 
 class _Viewer(BaseModel):
@@ -42,6 +43,15 @@ class Account:
     def forget(self, project: str) -> None:
         """Drop whatever was fetched to reach this repository, since it has stopped working."""
 
+    def check_rights(self, project: str) -> str | None:
+        """Only a classic token lists what it may do."""
+        reply = self._api.get(f"/repos/{project}")
+        if (scopes := reply.headers.get("x-oauth-scopes")) is None:
+            return "GitHub does not tell what this token may do. It needs the permission Issues: read and write."
+        if not {"repo", "public_repo"} & {scope.strip() for scope in scopes.split(",")}:
+            raise AccessError("The token may not write. Give it the scope public_repo, or repo for private ones.")
+        return None
+
 
 class AppAccount(Account):
     """An App has one installation for each owner, whose hour-long token PyGithub renews."""
@@ -55,16 +65,21 @@ class AppAccount(Account):
 
     def api(self, project: str) -> Api:
         if _owner(project) not in self._installations:
-            auth = self._auth.get_installation_auth(self._installation_id(project))
+            auth = self._auth.get_installation_auth(self._installation(project).id)
             self._installations[_owner(project)] = Api(self._settings, auth)
         return self._installations[_owner(project)]
 
     def forget(self, project: str) -> None:
         self._installations.pop(_owner(project), None)
 
-    def _installation_id(self, project: str) -> int:
+    def check_rights(self, project: str) -> str | None:
+        if self._installation(project).permissions.get("issues") != "write":
+            raise AccessError(f"The App may not write on {project}. Grant it the permission Issues: read and write.")
+        return None
+
+    def _installation(self, project: str) -> _Installation:
         try:
-            return self._api.parse(self._api.get(f"/repos/{project}/installation"), _Installation).id
+            return self._api.parse(self._api.get(f"/repos/{project}/installation"), _Installation)
         except GoneError:
             raise AccessError(f"The App {self.login} is not installed on {project}. Install it there.") from None
 

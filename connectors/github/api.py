@@ -7,6 +7,7 @@ We use its requester rather than its objects, which fetch once more for each abs
 import json
 import logging
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import Generic, TypeVar
 from urllib.parse import urlsplit
 
@@ -14,6 +15,7 @@ import requests
 from github import Auth, Github, GithubException
 from pydantic import BaseModel
 
+from connectors.base import Quota
 from connectors.errors import AccessError, RateLimitError, TrackerError, UnavailableError
 from connectors.github.failures import Reply, failure
 from connectors.github.settings import GitHubSettings
@@ -48,6 +50,13 @@ class Api:
             seconds_between_requests=None,
             seconds_between_writes=settings.seconds_between_writes,
         ).requester
+
+    @property
+    def quota(self) -> Quota | None:
+        """None on an Enterprise Server that has no rate limit."""
+        left, limit = self._requester.rate_limiting
+        resets_at = datetime.fromtimestamp(self._requester.rate_limiting_resettime, UTC)
+        return Quota(left, limit, resets_at) if limit > 0 else None
 
     def get(self, path: str, etag: str | None = None) -> Reply:
         """With an `etag`, the reply may be an empty 304, which costs no quota."""

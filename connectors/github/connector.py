@@ -6,8 +6,8 @@ from urllib.parse import quote
 
 from pydantic import BaseModel
 
-from connectors.base import Capabilities, Changes, Dialect, OwnComment, Report, ReportId
-from connectors.errors import AccessError, GoneError
+from connectors.base import Capabilities, Changes, Dialect, OwnComment, Quota, Report, ReportId
+from connectors.errors import AccessError, GoneError, RefusedError
 from connectors.github.account import BOT_SUFFIX, Account
 from connectors.github.api import PAGE_SIZE, Api
 from connectors.github.polling import poll
@@ -66,6 +66,7 @@ class GitHubConnector:
             accounts={comment.number: comment.author.lower() for comment in thread.comments},
             restricted=repository.private or repository.visibility != "public",
             unwritable=_unwritable(repository, issue, has_own=bool(own)),
+            pin_free=issue.pin_free,
         )
 
     def is_maintainer(self, project: str, account: str) -> bool:
@@ -99,6 +100,21 @@ class GitHubConnector:
         api, issues = self._issues(report.project)
         target = report.number if comment == description_id(report.number) else f"comments/{comment}"
         api.write("POST", f"{issues}/{target}/reactions", {"content": "eyes"})
+
+    def pin(self, report: ReportId, comment: str) -> None:
+        api, issues = self._issues(report.project)
+        # An issue holds one pin, and the request takes no condition, so look again at the last moment.
+        if not api.parse(api.get(f"{issues}/{report.number}"), Issue).pin_free:
+            raise RefusedError("Another comment has just been pinned.")
+        api.write("PUT", f"{issues}/comments/{comment}/pin")
+
+    def check_rights(self, project: str) -> str | None:
+        if self._repository(project).archived:
+            raise AccessError(f"{project} is archived. Unarchive it, or take it out of `projects`.")
+        return self._account.check_rights(project)
+
+    def quota(self, project: str) -> Quota | None:
+        return self._account.api(project).quota
 
     def _repository(self, project: str) -> Repository:
         """Asked for every time, since it may have gone private. Unchanged, it costs no quota."""

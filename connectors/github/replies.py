@@ -76,6 +76,12 @@ class Issue(Post):
     labels: tuple[Label | str, ...] = ()
     repository_url: str
     pull_request: Mapping[str, object] | None = None
+    pinned_comment: Mapping[str, object] | None = Field(default=None, exclude=True)
+
+    @property
+    def pin_free(self) -> bool:
+        """A server that does not say which comment is pinned may have someone's pin."""
+        return "pinned_comment" in self.model_fields_set and self.pinned_comment is None
 
 
 def description_id(number: int | str) -> str:

@@ -89,5 +89,14 @@ class LaunchpadConnector:
     def acknowledge(self, report: ReportId, comment: str) -> None:
         raise RefusedError("Launchpad has no reactions.")
 
+    def pin(self, report: ReportId, comment: str) -> None:
+        raise RefusedError("Launchpad has no pinned comments.")
+
+    def check_rights(self, project: str) -> str | None:
+        return "Launchpad does not tell what a token may do. One from `bugbrief login launchpad` may write."
+
+    def quota(self, project: str) -> None:
+        return None
+
     def _url(self, report: ReportId) -> str:
         return f"{self._api.root}bugs/{report.number}"

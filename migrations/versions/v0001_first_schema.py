@@ -23,7 +23,8 @@ def upgrade() -> None:
         "projects",
         *_required(sa.String, "tracker", "project"),
         *_optional(sa.Text, "cursor", "error"),
-        *_optional(sa.DateTime, "polled_at", "paused_until"),
+        *_optional(sa.DateTime, "polled_at", "paused_until", "quota_resets_at"),
+        *_optional(sa.Integer, "quota_left", "quota_limit"),
         sa.PrimaryKeyConstraint("tracker", "project"),
     )
     op.create_table(

@@ -10,7 +10,7 @@ from urllib.parse import urlencode
 import jwt
 
 from connectors.base import ReportId
-from tests.servers.base import HttpTracker, Reply
+from tests.servers.base import HttpTracker, Reply, Write
 from tests.servers.github_replies import Replies, stamp
 
 REPO = "/repos/{owner}/{repo}"
@@ -25,6 +25,7 @@ ROUTES = {
     ("GET", REPO + "/issues/comments"): "_feed",
     ("PATCH", REPO + "/issues/comments/{comment_id}"): "_edit",
     ("DELETE", REPO + "/issues/comments/{comment_id}"): "_delete",
+    ("PUT", REPO + "/issues/comments/{comment_id}/pin"): "_pin",
     ("POST", REPO + "/issues/comments/{comment_id}/reactions"): "_react",
     ("GET", REPO + "/issues/{issue_number}"): "_issue",
     ("GET", REPO + "/issues/{issue_number}/comments"): "_comments",
@@ -65,8 +66,11 @@ class GitHubServer(HttpTracker):
         self.roles = {}
         """Roles other than "maintain" for `maintainers` and "read" for the rest, by login."""
         self.can_push = True
+        self.quota_used = 0
         self.tokens = {self.token: "user"}
         """Each valid token's kind: "user", or "installation" as for Actions and Apps."""
+        self.scopes = None
+        """Those of a classic token, as GitHub lists them in a header."""
         self.app_key = None
         """The App's public key."""
         self.installed = ["acme"]
@@ -119,8 +123,18 @@ class GitHubServer(HttpTracker):
                 reply = self._route(request, getattr(self, ROUTES[method, route]), found.groupdict())
                 if self.inspect:
                     self.inspect(method, route, reply)
-                return self._conditional(request, reply)
+                reply = self._conditional(request, reply)
+                reply.headers |= self._standing(spent=reply.status != 304)
+                return reply
         return error(404, "Not Found")
+
+    def _standing(self, spent):
+        """The headers that tell a client its quota and its scopes."""
+        self.quota_used += spent
+        resets = int((self.now + timedelta(hours=1)).timestamp())
+        quota = {"Limit": 5000, "Remaining": max(5000 - self.quota_used, 1), "Reset": resets}
+        scopes = {} if self.scopes is None else {"X-OAuth-Scopes": self.scopes}
+        return {f"X-RateLimit-{name}": value for name, value in quota.items()} | scopes
 
     def _route(self, request, handler, parts):
         try:
@@ -291,6 +305,15 @@ class GitHubServer(HttpTracker):
         self._check_write(request, bug)
         self.client_withdraws(bug.id, post.id)
         return Reply(204)
+
+    def _pin(self, request, project, comment_id):
+        """An issue holds one pin, in `bug.extra["pinned"]`. Assume the worst: that a new one displaces the old."""
+        bug, post = self._comment(project, comment_id)
+        if not self.can_push:
+            return error(403, "Resource not accessible by personal access token")
+        bug.extra["pinned"] = post.id
+        self.writes.append(Write("pin", bug.id, post.id))
+        return Reply(200, self.replies.comment(self._name(project), bug, post))
 
     def _react(self, request, project, comment_id=None, issue_number=None):
         if comment_id:

@@ -80,6 +80,8 @@ class Replies:
             "closed_at": stamp(bug.updated) if bug.state == "closed" else None,
             "updated_at": stamp(bug.updated),
         }
+        pinned = (post for post in bug.posts if post.id == bug.extra.get("pinned") and not post.deleted)
+        issue["pinned_comment"] = next((self.comment(name, bug, post) for post in pinned), None)
         if bug.state == "closed":  # GitHub sends null on the others, which its description does not allow.
             issue["state_reason"] = reason
         if bug.extra.get("pull"):

@@ -1,0 +1,80 @@
+"""What the database knows of one tracker, as the admin sees it. Nothing here changes a row."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import ColumnElement, Row, Select, Table, and_, func, select
+
+from bot.store.database import Database
+from bot.store.tables import notices, projects, reports, writes
+from connectors.base import Quota, ReportId
+
+
+@dataclass(frozen=True)
+class ProjectState:
+    polled_at: datetime | None = None
+    """When a poll last went well."""
+    paused_until: datetime | None = None
+    error: str | None = None
+    quota: Quota | None = None
+
+
+@dataclass(frozen=True)
+class Overview:
+    database: Database
+    tracker: str
+
+    def project(self, project: str) -> ProjectState:
+        for row in self._rows(select(projects).where(self._within(projects, [project]))):
+            quota = Quota(row.quota_left, row.quota_limit, row.quota_resets_at) if row.quota_limit else None
+            return ProjectState(row.polled_at, row.paused_until, row.error, quota)
+        return ProjectState()
+
+    def pending(self, project: str) -> Counter[str]:
+        """How many reports await each kind of work. The slow recheck, which every summary awaits, is left out."""
+        return self._tally(reports, "work", [project], reports.c.work != "recheck")
+
+    def reasons(self, project: str) -> Counter[str]:
+        """Why the reports that were read have no summary."""
+        return self._tally(reports, "reason", [project], and_(reports.c.replies.is_not(None), ~reports.c.watched))
+
+    def writes_since(self, project: str, since: datetime) -> Counter[str]:
+        """The writes that went through, by kind."""
+        return self._tally(writes, "kind", [project], and_(writes.c.at >= since, writes.c.outcome == "done"))
+
+    def summarized(self, project: str) -> list[ReportId]:
+        """The reports on which text of the bot's may be on show."""
+        query = select(reports.c.number).where(self._within(reports, [project]), reports.c.watched)
+        return [ReportId(project, row.number) for row in self._rows(query.order_by(reports.c.number))]
+
+    def failing(self, project: str) -> Sequence[Row[*tuple[Any, ...]]]:
+        """The reports that are being backed off, worst first."""
+        query = select(reports).where(self._within(reports, [project]), reports.c.failures > 0)
+        return self._rows(query.order_by(reports.c.failures.desc()))
+
+    def latest_writes(self, among: Collection[str], number: str | None = None) -> Sequence[Row[*tuple[Any, ...]]]:
+        """The last ten, on all reports or on one, newest first and each with its report's `url`."""
+        same = and_(*(reports.c[name] == writes.c[name] for name in ("tracker", "project", "number")))
+        query = select(writes, reports.c.url).outerjoin(reports, same).where(self._within(writes, among, number))
+        return self._rows(query.order_by(writes.c.id.desc()).limit(10))
+
+    def notices(
+        self, among: Collection[str], since: datetime, number: str | None = None
+    ) -> Sequence[Row[*tuple[Any, ...]]]:
+        query = select(notices).where(self._within(notices, among, number), notices.c.at >= since)
+        return self._rows(query.order_by(notices.c.id.desc()))
+
+    def _tally(self, table: Table, column: str, among: Collection[str], test: ColumnElement[bool]) -> Counter[str]:
+        query = select(table.c[column], func.count()).where(self._within(table, among), test).group_by(table.c[column])
+        return Counter({row[0]: row[1] for row in self._rows(query)})
+
+    def _within(self, table: Table, among: Collection[str], number: str | None = None) -> ColumnElement[bool]:
+        one = [] if number is None else [table.c.number == number]
+        return and_(table.c.tracker == self.tracker, table.c.project.in_(among), *one)
+
+    def _rows(self, query: Select[*tuple[Any, ...]]) -> Sequence[Row[*tuple[Any, ...]]]:
+        with self.database.begin() as connection:
+            return connection.execute(query).all()
