@@ -12,8 +12,10 @@ from summarizer.summary import CUT, MAX_ITEM_WORDS, Kind
 
 MAX_ITEM_CHARS = 900
 
-_BETWEEN = re.compile(r"\s*(?:(?:`{3,}|~{3,})[\w+-]*\s*)?")
-_FENCE = re.compile(r"\s*(?:`{3,}|~{3,})")
+_BETWEEN = re.compile(r"\s*(?:(?:`{3,}|~{3,})[\w+-]*\s*|</p>\s*<pre\b[^<>]*><code>)?")
+_FENCE = re.compile(r"\s*(?:`{3,}|~{3,}|</p>\s*<pre)")
+_BREAK = re.compile(r"\s(?:\s|[`~]{3,}\w*)*")
+_ANNOUNCED = re.compile(r"pass|secret|key|token", re.I)
 _WORD = re.compile(r"\S+")
 
 
@@ -39,9 +41,7 @@ def quote(body: str, units: Sequence[Unit]) -> Quotation | None:
     first, last = units[0], units[-1]
     start = first.bullet if first.bullet is not None and last.block != first.block else first.start
     text = body[start : min(last.end, start + 2 * MAX_ITEM_CHARS)]
-    # A secret may be known only by the words that lead up to it.
-    lead = body[max(0, start - 40) : start]
-    if is_sensitive(text) or (is_sensitive(lead + text[:200]) and not is_sensitive(lead)):
+    if _gives_away(text, lead=body[max(0, start - 40) : start]):
         return None
     if len(units) == 1:
         return _alone(body, first, text)
@@ -54,6 +54,15 @@ def quote(body: str, units: Sequence[Unit]) -> Quotation | None:
         elif fenced and (closing := _FENCE.match(body, last.end)):
             text += closing[0]
     return Quotation("text", text, snippet) if text == clip(text, MAX_ITEM_WORDS) else None
+
+
+def _gives_away(text: str, lead: str) -> bool:
+    """A secret may be known only by the words that lead up to it, on an earlier line or outside the quotation."""
+    if is_sensitive(text):
+        return True
+    return (
+        bool(_ANNOUNCED.search(lead + text)) and is_sensitive(_BREAK.sub(" ", lead + text)) and not is_sensitive(lead)
+    )
 
 
 def _alone(body: str, unit: Unit, text: str) -> Quotation | None:

@@ -10,6 +10,8 @@ import unicodedata
 # What a reader of the rendered text would not see: Markdown's escapes, and characters of no width.
 _UNSEEN = re.compile(r"\\(?=[^\w\s]|_)|[\x00-\x08\x0e-\x1f\x7f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 
+_INLINE_TAG = re.compile(r"</?(?:code|kbd|b|i|em|strong)>")
+
 _ADDRESS = re.compile(
     r"""
     (?<=[\w.+*…-])  (?<!\bgit) (?:@|%40)                 # git@host is where one clones from, not a person
@@ -81,7 +83,7 @@ _WORDY = 2.4
 
 def is_sensitive(text: str) -> bool:
     """Whether the text holds something shaped like a token, a key, a password or an e-mail address."""
-    text = _UNSEEN.sub("", unicodedata.normalize("NFKC", html.unescape(text)))
+    text = _UNSEEN.sub("", unicodedata.normalize("NFKC", html.unescape(_INLINE_TAG.sub("`", text))))
     return bool(
         _ADDRESS.search(text)
         or _ISSUED.search(text)

@@ -78,7 +78,7 @@ def build_graph(thread: Thread, tokenizer: CompiledTokenizer) -> Graph:
         *_pairs(posts, overlap, references),
     )
     terms = [terms for post in overlap.unit_terms for terms in post]
-    return Graph(thread, posts, units, post_of, terms, overlap, tokenize(units, tokenizer), inputs)
+    return Graph(thread, posts, units, post_of, terms, overlap, tokenize(units, thread.markup, tokenizer), inputs)
 
 
 def _table(rows: Sequence[Sequence[float]], width: int) -> Tensor:

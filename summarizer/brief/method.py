@@ -5,6 +5,7 @@ from pathlib import Path
 
 import torch
 
+from summarizer.brief.explain import explain
 from summarizer.brief.graph import build_graph
 from summarizer.brief.ranking import top_share
 from summarizer.brief.reading import Reading, read
@@ -37,13 +38,16 @@ class Brief:
 
     def summarize(self, requests: Sequence[Request]) -> list[Summary]:
         return [
-            _summary(reading, request) if reading else Summary(id=request.thread.id, items=())
+            _summary(reading, request)
             for request, reading in zip(requests, self.read([request.thread for request in requests]), strict=True)
         ]
 
 
-def _summary(reading: Reading, request: Request) -> Summary:
-    return top_share(reading, request) if request.percent else select(reading, request, Tuning())
+def _summary(reading: Reading | None, request: Request) -> Summary:
+    if reading is None:
+        return Summary(id=request.thread.id, items=(), units=() if request.explain else None)
+    summary = top_share(reading, request) if request.percent else select(reading, request, Tuning())
+    return explain(summary, reading, request) if request.explain else summary
 
 
 load = Brief

@@ -54,14 +54,14 @@ def _log_sum_by(values: Tensor, index: Tensor, size: int) -> Tensor:
 
 
 class Context(nn.Module):
-    """Let each unit see its neighbours, its post and, through a Bi-GRU over the posts, the whole thread."""
+    """Let each unit see its neighbours, its post and, through a Bi-LSTM over the posts, the whole thread."""
 
     def __init__(self, dropout: float) -> None:
         super().__init__()
         self.near = nn.Linear(3 * _WIDE, _WIDE)
         self.attend = nn.Linear(_WIDE, 1)
         self.pool = nn.Linear(2 * _WIDE + POST_FEATURES, _WIDE)
-        self.run = nn.GRU(_WIDE, _WIDE // 2, bidirectional=True)
+        self.run = nn.LSTM(_WIDE, _WIDE // 2, bidirectional=True)
         self.spread = nn.Linear(2 * _WIDE, _WIDE)
         self.norm = nn.LayerNorm(_WIDE)
         self.drop = nn.Dropout(dropout)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 from summarizer.brief.reading import Reading
 from summarizer.quoting import Quotation, adjoin, quote
@@ -29,16 +29,24 @@ class Passages:
         self._graph = reading.graph
         self._needs: list[list[float]] = reading.needs.tolist()
         self._built: dict[range, Passage | None] = {}
+        self._joins = [
+            after is not None and adjoin(post.comment.body, unit, after)
+            for post in self._graph.posts
+            for unit, after in zip_longest(post.units, post.units[1:])
+        ]
+        """Whether one line can hold each unit and the next."""
 
-    def around(self, unit: int) -> Iterator[Passage]:
-        """The passages that hold a unit: itself with up to two neighbours each way, and its run of steps."""
+    def around(self, unit: int, least_clarity: float) -> Iterator[Passage]:
+        """The clear passages that hold a unit: itself with up to two neighbours each way, and its run of steps."""
         spans = [
             range(unit - before, unit + after + 1)
             for before in range(_REACH + 1)
             for after in range(_REACH + 1)
             if before + after <= _REACH + 1
         ]
-        yield from filter(None, map(self.of, [*spans, *self._steps(unit)]))
+        for span in [*spans, *self._steps(unit)]:
+            if self._is_run(span) and self._clarity(span) >= least_clarity and (passage := self.of(span)):
+                yield passage
 
     def of(self, units: range) -> Passage | None:
         """The passage of these units, or None if they cannot be one line."""
@@ -46,27 +54,24 @@ class Passages:
             self._built[units] = self._build(units)
         return self._built[units]
 
-    def _joins(self, first: int) -> bool:
-        graph = self._graph
-        if not 0 <= first < len(graph.units) - 1 or graph.post_of[first] != graph.post_of[first + 1]:
-            return False
-        return adjoin(graph.posts[graph.post_of[first]].comment.body, graph.units[first], graph.units[first + 1])
+    def _is_run(self, span: range) -> bool:
+        return 0 <= span.start < span.stop <= len(self._joins) and all(self._joins[span.start : span.stop - 1])
 
     def _steps(self, unit: int) -> Iterator[range]:
         units = self._graph.units
         start = unit + (units[unit].step is None)
         if start == len(units) or units[start].step is None:
             return
-        while self._joins(start - 1) and units[start - 1].step is not None:
+        while start and self._joins[start - 1] and units[start - 1].step is not None:
             start -= 1
         stop = start + 1
-        while self._joins(stop - 1) and (units[stop].step is not None or units[stop].kind != "text"):
+        while self._joins[stop - 1] and (units[stop].step is not None or units[stop].kind != "text"):
             stop += 1
         yield from (range(first, end) for first in (start - 1, start) for end in range(unit + 1, stop + 1))
 
     def _build(self, span: range) -> Passage | None:
         graph = self._graph
-        if not 0 <= span.start < span.stop <= len(graph.units) or not all(map(self._joins, span[:-1])):
+        if not self._is_run(span):
             return None
         units, post = graph.units[span.start : span.stop], graph.post_of[span.start]
         if len(units) > 1 and sum(len(unit.text[:2000].split()) for unit in units) > MAX_ITEM_WORDS:
@@ -85,7 +90,7 @@ class Passages:
         # Steps make sense from the first one, and to the last.
         if first.step and (first.step > 1 or first.bullet is None):
             clarity *= 0.5
-        if last.step and self._joins(span[-1]) and units[span.stop].step:
+        if last.step and self._joins[span[-1]] and units[span.stop].step:
             clarity *= 0.6
         return clarity * 0.9 ** sum(
             a.block != b.block and b.kind == "text" and b.step is None and not a.text.endswith(":")

@@ -9,7 +9,9 @@ from tokenizers import CompiledTokenizer
 
 from summarizer.discussion import Post
 from summarizer.encoder import Tokens
+from summarizer.parsing.html import readable
 from summarizer.parsing.units import Unit
+from summarizer.thread import Markup
 
 _DESCRIPTION_UNITS = 40
 _REPLY_UNITS = 21
@@ -51,9 +53,10 @@ def _ends(units: list[Unit], limit: int) -> list[Unit]:
     return units if len(units) <= limit else units[: limit - tail] + units[-tail:]
 
 
-def tokenize(units: Sequence[Unit], tokenizer: CompiledTokenizer) -> list[Tokens]:
+def tokenize(units: Sequence[Unit], markup: Markup, tokenizer: CompiledTokenizer) -> list[Tokens]:
     """Each unit's opening tokens."""
-    texts = [_gist(unit.text[: 14 * _TOKENS[unit.kind]])[: 6 * _TOKENS[unit.kind]] for unit in units]
+    texts = [unit.text[: 12 * _TOKENS[unit.kind]] for unit in units]
+    texts = [_gist(readable(text) if markup == "html" else text) for text in texts]
     encoded = tokenizer.encode_batch(texts, add_special_tokens=False, encode_special_tokens=True, padding=None)
     return [(_START, *map(int, one.ids[: _TOKENS[unit.kind] - 1])) for unit, one in zip(units, encoded, strict=True)]
 

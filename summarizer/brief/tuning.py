@@ -7,21 +7,29 @@ from dataclasses import dataclass
 class Tuning:
     # What a line is worth, in expected key facts.
     line_cost: float = 0.08
-    word_cost: float = 0.003
+    word_cost: float = 0.002
     clarity: float = 0.7
     """The power to which a line's chance of making sense alone is raised."""
+    least_clarity: float = 0.25
     confirmed_fix: float = 0.5
     """The bonus for a fix that the thread bears out."""
-    refuted_cost: float = 1.5
+    refuted_cost: float = 1.0
     """The price of showing a refuted claim as if it stood."""
     belief: float = 0.15
     """The power to which believability, held between ¼ and 3, is raised."""
-    # How likely two lines of one kind are to state the same fact, with no word in common, by kind of fact.
     same_fact: tuple[float, ...] = (0.9, 0.8, 0.7, 0.45, 0.7)
-    same_words: float = 1.5
+    """For each kind of fact, how likely two lines of that kind are to state the same one."""
+    same_words: float = 0.3
+    """The word overlap above which a line starts to count as a repeat."""
+
     # How sure the network must be before a mark is shown.
-    confirm: float = 0.35
-    dispute: float = 0.3
+    confirm: tuple[float, float] = (0.6, 0.3)
+    dispute: tuple[float, float] = (0.6, 0.3)
+    """The least chances that the reply judges the comment so, and the very passage."""
+    borne_out: float = 0.2
     doubt: float = 0.45
+    """The least chances that the thread ends up confirming the passage, and refuting it at least in part."""
     least_standing: float = 0.25
     """A reply whose own believability is lower has been withdrawn or refuted, and is no witness."""
+    hear_replies: bool = True
+    """False switches believability, verdicts and marks off, to measure what they add."""

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from math import prod
 
 from summarizer.believability import Opinion, believability
 from summarizer.brief.passages import Passage
@@ -13,7 +14,7 @@ from summarizer.quoting import clip, quote
 from summarizer.summary import Reply
 from summarizer.thread import Comment
 
-_REPLY_WORDS = 24
+_REPLY_WORDS = 30
 _ENGLISH = frozenset(
     "the and that this with for not but it you have was are when can be of same works there should from".split()  # noqa: SIM905
 )
@@ -39,6 +40,9 @@ class Verdict:
     supporters: list[Witness]
     opponents: list[Witness]
     """One reply for each person, the surest first."""
+    confirmed_by: list[Witness]
+    disputed_by: list[Witness]
+    """Those of them that are sure enough for a mark."""
 
 
 class Jury:
@@ -47,22 +51,28 @@ class Jury:
     def __init__(self, reading: Reading, tuning: Tuning) -> None:
         self._reading, self._tuning = reading, tuning
         self._posts = reading.graph.posts
-        self._on: dict[int, list[Link]] = {}
-        for link in reading.links:
-            self._on.setdefault(link.target, []).append(link)
-        opinions = [
-            Opinion(link.reply, link.target, link.sign * link.chance)
-            for link in reading.links
-            if link.chance > 0.5 and (link.sign < 0 or self._author(link.reply) != self._author(link.target))
+        self._verdicts: list[list[float]] = reading.verdict.tolist()
+        links = [
+            link for link in reading.links if link.sign < 0 or self._author(link.reply) != self._author(link.target)
         ]
+        opinions = [Opinion(link.reply, link.target, link.sign * link.chance) for link in links if link.chance > 0.5]
         self._standing = believability(len(self._posts), opinions)
-        self._english = _is_english(" ".join(u.text[:200] for u in reading.graph.units[:300] if u.kind == "text"))
+        self._on: dict[int, list[Link]] = {}
+        # The network learned from English alone, so it backs no mark in another language.
+        if tuning.hear_replies and _is_english(reading):
+            for link in links:
+                self._on.setdefault(link.target, []).append(link)
 
     def verdict(self, passage: Passage) -> Verdict:
-        confirmed, refuted, mixed = 1 - (1 - self._reading.verdict[passage.units]).prod(0)
+        tuning = self._tuning
+        columns = zip(*self._verdicts[passage.units.start : passage.units.stop], strict=True)
+        confirmed, refuted, mixed = (tuning.hear_replies * (1 - prod(1 - p for p in column)) for column in columns)
         supporters, opponents = self._witnesses(passage, 1), self._witnesses(passage, -1)
         score = 1 + sum(self._standing[one.link.reply] * one.link.sign * one.sure for one in supporters + opponents)
-        return Verdict(max(0.0, score), float(confirmed), float(refuted), float(mixed), supporters, opponents)
+        disputed_by = self._sure(opponents, passage, tuning.dispute) if refuted + mixed >= tuning.doubt else []
+        stands = confirmed > refuted and confirmed + mixed * bool(disputed_by) >= tuning.borne_out
+        confirmed_by = self._sure(supporters, passage, tuning.confirm) if stands else []
+        return Verdict(max(0.0, score), confirmed, refuted, mixed, supporters, opponents, confirmed_by, disputed_by)
 
     def objection(self, witness: Witness) -> Reply | None:
         """The few words in which a witness objects, if they can be shown."""
@@ -80,8 +90,7 @@ class Jury:
         graph = self._reading.graph
         claim = self._posts[passage.post].comment
         found = []
-        # The network learned from English alone, so it backs no mark in another language.
-        for link in self._on.get(passage.post, []) if self._english else []:
+        for link in self._on.get(passage.post, []):
             reply, words = self._posts[link.reply].comment, graph.units[link.source].text
             if link.sign != sign or self._standing[link.reply] < self._tuning.least_standing:
                 continue
@@ -91,7 +100,17 @@ class Jury:
         surest = {one.comment.author: one for one in sorted(found, key=lambda one: one.sure)}
         return sorted(surest.values(), key=lambda one: -one.sure)
 
+    def _sure(self, witnesses: list[Witness], passage: Passage, least: tuple[float, float]) -> list[Witness]:
+        """Those that surely judge the comment, and judge this passage sooner than any other in it."""
+        return [
+            one
+            for one in witnesses
+            if one.link.chance >= least[0]
+            and one.sure >= least[1]
+            and max(one.link.about, key=one.link.about.__getitem__) in passage.units
+        ]
 
-def _is_english(text: str) -> bool:
-    words = words_of(text)
+
+def _is_english(reading: Reading) -> bool:
+    words = words_of(" ".join(unit.text[:200] for unit in reading.graph.units[:100] if unit.kind == "text"))
     return 20 * sum(word in _ENGLISH for word in words) >= len(words)

@@ -13,7 +13,7 @@ _LOG = re.compile(
 _CODE = re.compile(
     r"(?:\$|>>>) \S|[\w.-]+@[\w.-]+:\S* ?[$#] |\[[\w.-]+@[^\]]+\][$#] |diff --git |@@ -\d|(?:\+\+\+|---) [ab/]"
     r"|index [0-9a-f]+\.\.|#(?:include|define|ifn?def|endif|!/)|(?:def|class) \w+.*:$|import [\w.]+(?: as \w+)?;?$"
-    r"|from [\w.]+ import |sudo \S+ \S|[{}]|//|/\*|\|.*\|$"
+    r"|from [\w.]+ import |sudo \S+ \S|\[[a-z_.-]+\]$|\[DEFAULT\]|[{}]|//|/\*|\|.*\|$"
 )
 _XML = re.compile(r"<[?/]?[\w:.-]+(?:\s[^<>]*)?>.*(?<=>)$|<[\w:.-]+ [\w:]+=")
 _SYNTAX = re.compile(r"[;{]$|\w\(.*\)[,:]?$|^[\w.\[\]\"'$:-]+ ?[+:]?= ?\S")

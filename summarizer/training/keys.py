@@ -40,17 +40,19 @@ class Key(BaseModel):
     links: list[tuple[int, int, Literal["+", "-"]]] = []
     needs: list[tuple[Span, Literal["nothing", "previous", "next", "more"]]] = []
     """For some passages, what else of the thread a reader must see to make sense of them."""
+    grounds: list[tuple[Span, int, Literal["+", "-"]]] = []
+    """For some links, the sentence of the reply that says so, with the comment that it judges and the sign."""
 
 
 _Record = TypeVar("_Record", Thread, Key)
 
 
 def read_keyed(threads: Path, keys: Path) -> list[tuple[Thread, Key]]:
-    """The threads that have a key, in the order of the keys."""
+    """The threads that have a key, in the order of the keys, with the sentence labels added to each key."""
     by_id = {thread.id: thread for thread in read_records(threads, Thread)}
-    needs = {key.id: key.needs for key in read_records(LABELS / "needs.jsonl", Key)}
+    finer = {key.id: key for key in read_records(LABELS / "sentences.key.jsonl", Key)}
     return [
-        (by_id[key.id], key.model_copy(update={"needs": needs.get(key.id, [])}))
+        (by_id[key.id], key.model_copy(update=finer.get(key.id, key).model_dump(include={"needs", "grounds"})))
         for key in read_records(keys, Key)
         if key.id in by_id
     ]

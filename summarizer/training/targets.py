@@ -15,13 +15,14 @@ _LATER_EVIDENCE = 0.8  # A key lists a fact's best statement first.
 
 @dataclass(frozen=True)
 class Targets:
-    """Laid out as `Logits` is. Rows hold a distribution, or zeros where the key is silent; `judged` holds flags."""
+    """Laid out as `Logits` is. Rows hold a distribution, or zeros where the key is silent; `source` and `judged` hold flags."""
 
     fact: Tensor
     claim: Tensor
     verdict: Tensor
     needs: Tensor
     link: Tensor
+    source: Tensor
     judged: Tensor
 
 
@@ -61,7 +62,11 @@ def targets_of(graph: Graph, key: Key) -> Targets:
     needs = torch.zeros(size, len(NEEDS))
     for span, needed in key.needs:
         needs[units_in(graph, span), NEEDS.index(needed)] = 1.0
-    return Targets(_with_none(fact), claim, _with_none(verdict), needs, _with_none(link), judged)
+    source = torch.zeros(len(inputs.sources.unit), 2)
+    for span, target, sign in key.grounds:
+        rows = torch.isin(inputs.sources.unit, torch.tensor(units_in(graph, span)[:1], dtype=torch.long))
+        source[rows & (inputs.sources.pair == pair_of.get((span[0], target), -1)), "+-".index(sign)] = 1.0
+    return Targets(_with_none(fact), claim, _with_none(verdict), needs, _with_none(link), source, judged)
 
 
 def _with_none(classes: Tensor) -> Tensor:
@@ -73,7 +78,9 @@ def losses(logits: Logits, targets: Targets, graph: Graph) -> dict[str, Tensor]:
     """Each head's summed cross-entropy. Which unit a link is about is asked only of the true links."""
     linked = targets.link[graph.inputs.claims.pair, 1:]
     judged = functional.binary_cross_entropy_with_logits(logits.judged, targets.judged, linked, reduction="sum")
-    return {"judged": judged} | {
+    # A link's logit is the log-sum of its sources', so the difference is the log of one source's share.
+    source = ((logits.link[graph.inputs.sources.pair, 1:] - logits.source) * targets.source).sum()
+    return {"judged": judged, "source": source} | {
         name: functional.cross_entropy(getattr(logits, name), getattr(targets, name), reduction="sum")
         for name in ("fact", "claim", "verdict", "needs", "link")
     }
