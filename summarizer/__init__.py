@@ -1,1 +1,35 @@
-"""From a thread to its summary, with no tracker and no database."""
+"""From a thread to its summary, with no tracker and no database.
+
+The names in `__all__` are the public API (docs/api.md). They are imported on first use, to keep start-up lean.
+"""
+
+from typing import TYPE_CHECKING
+
+from summarizer.exports import lazily
+
+__all__ = [
+    "BugbriefError",
+    "Comment",
+    "InputError",
+    "Item",
+    "Judgment",
+    "ModelError",
+    "Rating",
+    "Reason",
+    "Reply",
+    "Request",
+    "Summarizer",
+    "Summary",
+    "Thread",
+    "summarize",
+]
+
+if TYPE_CHECKING:
+    from summarizer.api import summarize
+    from summarizer.engine import Summarizer
+    from summarizer.errors import BugbriefError, InputError, ModelError
+    from summarizer.explanation import Judgment, Rating, Reason
+    from summarizer.summary import Item, Reply, Request, Summary
+    from summarizer.thread import Comment, Thread
+else:
+    __getattr__ = lazily(__name__, __all__, ["errors", "thread", "explanation", "summary", "engine", "api"])

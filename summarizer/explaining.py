@@ -67,8 +67,11 @@ def rate(
 
 
 def firmest(judgments: Iterable[Judgment]) -> tuple[Judgment, ...]:
-    """Marked judgments first, then the others, each from the firmest down."""
-    return tuple(sorted(judgments, key=lambda one: (not one.marked, -abs(one.opinion), one.comment)))
+    """One judgment for each reply: marked ones first, then the others, each from the firmest down."""
+    kept: dict[int, Judgment] = {}
+    for one in sorted(judgments, key=lambda one: (not one.marked, -abs(one.opinion), one.comment)):
+        kept.setdefault(one.comment, one)
+    return tuple(kept.values())
 
 
 def explained(

@@ -8,7 +8,7 @@ import typer
 from summarizer.errors import InputError
 from summarizer.summary import DEFAULT_WORDS, Device, Method
 
-Format = Literal["text", "markdown", "json"]
+Format = Literal["text", "markdown", "json", "html"]
 
 
 def _percentage(text: str) -> float:
@@ -35,6 +35,10 @@ def summarize(
         float | None,
         typer.Option(parser=_percentage, metavar="N", help="Quote this share of the sentences and snippets instead."),
     ] = None,
+    explain: Annotated[
+        bool,
+        typer.Option("--explain", help="Say why each line was chosen, with its scores and the replies behind them."),
+    ] = False,
     device: Annotated[Device | None, typer.Option(help="Where the model runs.", show_default="auto")] = None,
     encoder: Annotated[
         Path | None, typer.Option(metavar="FOLDER", help="A copy of the text encoder, to use instead of the hub's.")
@@ -51,6 +55,8 @@ def summarize(
 
     if words and percent:
         raise InputError("--words and --percent are two ways to set the length. Give only one.")
+    if explain and output == "markdown":
+        raise InputError("Markdown is the comment as it is posted. Use --explain with --format text, json or html.")
     settings, trackers = SummarySettings(), []
     if config:
         from bot.config import load_config
@@ -60,5 +66,5 @@ def summarize(
     given = {"method": method, "max_words": words, "device": device, "encoder": encoder}
     settings = settings.model_copy(update={key: value for key, value in given.items() if value is not None})
     reader = Sources(trackers)
-    print_summaries(reader.threads(sources), settings, output, percent)
+    print_summaries(reader.threads(sources), settings, output, percent, explain=explain)
     raise typer.Exit(reader.exit_code)

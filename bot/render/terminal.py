@@ -9,9 +9,11 @@ from rich.text import Text
 
 from bot.render.blocks import Snippet
 from bot.render.lines import NOTHING_TO_QUOTE, Line, heading_of, href, lines_of
-from bot.render.spans import Span, one_line
+from bot.render.reasons import MOST_JUDGMENTS, figures, stance
+from bot.render.spans import Span, one_line, spans_of
+from summarizer.explanation import Reason
 from summarizer.summary import Section, Summary
-from summarizer.thread import Thread
+from summarizer.thread import Markup, Thread
 
 _COLOURS: dict[Section, str] = {"cause": "yellow", "solution": "green", "disputed": "red", "status": "magenta"}
 _STYLES = {
@@ -31,7 +33,10 @@ def print_summary(summary: Summary, thread: Thread, console: Console) -> None:
     lines = lines_of(summary, thread, "link" if console.is_terminal else "phrase")
     for section, group in groupby(lines, lambda line: line.item.section):
         rows += [Text(), Text(heading_of(section, summary), f"bold {_COLOURS.get(section, 'blue')}")]
-        rows += [row for line in group for row in _entry(line, console)]
+        for line in group:
+            rows += _entry(line, console)
+            if line.item.reason:
+                rows += _reason(line.item.reason, len(summary.units or ()), thread.markup, console)
     if not lines:
         rows += [Text(), Text(NOTHING_TO_QUOTE, "dim")]
     for row in rows:
@@ -52,6 +57,18 @@ def _entry(line: Line, console: Console) -> Iterator[Text]:
             yield from (Text(f"      {row}", _STYLES["code"]) for row in block.lines)
         else:
             yield from _hanging(f"    {block.marker} " if block.marker else "    ", block.spans, console)
+
+
+def _reason(reason: Reason, units: int, markup: Markup, console: Console) -> Iterator[Text]:
+    rows = [*_hanging("      Why: ", [Span("own", reason.why)], console)]
+    rows += _hanging("      ", [Span("own", figures(reason, units))], console)
+    for one in reason.judgments[:MOST_JUDGMENTS]:
+        words = spans_of(one.text or "", markup)
+        said = [Span("own", ": “"), *words, Span("own", "”")] if words else []
+        rows += _hanging(f"      Comment {one.comment} ", [Span("own", stance(one)), *said], console)
+    for row in rows:
+        row.stylize("dim")
+        yield row
 
 
 def _hanging(prefix: str, spans: list[Span], console: Console) -> Iterator[Text]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from summarizer.brief.network import CLAIMS, FACTS
 from summarizer.brief.passages import Passages
 from summarizer.brief.ranking import scores
 from summarizer.brief.reading import Reading
@@ -13,7 +14,7 @@ from summarizer.explaining import Grounds, explained, explained_extract, firmest
 from summarizer.explanation import Judgment
 from summarizer.summary import Item, Request, Section, Summary
 
-_FAINT = 0.05
+_FAINT = 0.1
 _STATES: dict[Section, str] = {
     "problem": "It states the problem",
     "reproduction": "It tells how to reproduce the problem",
@@ -34,12 +35,12 @@ def explain(summary: Summary, reading: Reading, request: Request) -> Summary:
     }
     rows = [row_of.get((post.comment.number, unit.start)) for post in posts for unit in post.units]
     merit = scores(reading).tolist()
-    verdicts = {at: verdict for at, row in enumerate(rows) if row is not None and (verdict := court.verdict(row))}
+    heard = {at: found for at, row in enumerate(rows) if row is not None and (found := court.hear(row))}
     units = rate(
         posts,
         [0.0 if row is None else merit[row] for row in rows],
-        [verdicts[at].believability if at in verdicts else 1.0 for at in range(len(rows))],
-        {at: court.judgments(verdict, court.marked(verdict)) for at, verdict in verdicts.items()},
+        [heard[at][0] if at in heard else 1.0 for at in range(len(rows))],
+        {at: judgments for at, (_, judgments) in heard.items()},
     )
     if request.percent:
         return explained_extract(summary, request, posts, units, _BY_SHARE)
@@ -59,22 +60,13 @@ class _Court:
         self._passages, self._jury = Passages(reading), Jury(reading, Tuning())
         self._judged = {link.target for link in reading.links}
 
-    def verdict(self, row: int) -> Verdict | None:
-        passage = self._passages.of(range(row, row + 1)) if self._graph.post_of[row] in self._judged else None
-        return passage and self._jury.verdict(passage)
-
-    def marked(self, verdict: Verdict) -> set[tuple[int, int]]:
-        """The sign and number of each reply that earns a unit a mark."""
-        return {(1, one.comment.number) for one in verdict.confirmed_by if self._vouches_for_all(one)} | {
-            (-1, one.comment.number) for one in verdict.disputed_by
-        }
-
-    def judgments(self, verdict: Verdict, marks: Collection[tuple[int, int]]) -> tuple[Judgment, ...]:
-        return firmest(
-            judgment(one.comment, self._graph.units[one.link.source], sign * one.sure, self._request, marked=marked)
-            for sign, witnesses in ((1, verdict.supporters), (-1, verdict.opponents))
-            for one in witnesses
-            if (marked := (sign, one.comment.number) in marks) or one.sure >= _FAINT
+    def hear(self, row: int) -> tuple[float, tuple[Judgment, ...]] | None:
+        """A unit's believability and the judgments on it, or None if no reply judges its comment."""
+        if self._graph.post_of[row] not in self._judged or not (passage := self._passages.of(range(row, row + 1))):
+            return None
+        verdict = self._jury.verdict(passage)
+        return verdict.believability, self._judgments(
+            verdict, set() if self._request.percent else self._marks(row, verdict)
         )
 
     def grounds(self, item: Item, rows: range) -> Grounds:
@@ -89,7 +81,25 @@ class _Court:
             "refuted": verdict.refuted,
         }
         marks = {(1, number) for number in item.confirmed_by} | {(-1, number) for number in item.disputed_by}
-        return Grounds(why, chances, self.judgments(verdict, marks))
+        return Grounds(why, chances, self._judgments(verdict, marks))
+
+    def _marks(self, row: int, verdict: Verdict) -> set[tuple[int, int]]:
+        """The sign and number of each mark that a unit would have as a line: ✓ needs a claim, and ✗ words to show."""
+        is_claim = FACTS[int(self._reading.fact[row].argmax())] in CLAIMS
+        marks = {(1, one.comment.number) for one in verdict.confirmed_by if is_claim and self._vouches_for_all(one)}
+        return marks | {(-1, one.comment.number) for one in verdict.disputed_by if self._judgment(one, -1).text}
+
+    def _judgments(self, verdict: Verdict, marks: Collection[tuple[int, int]]) -> tuple[Judgment, ...]:
+        return firmest(
+            self._judgment(one, sign, marked=marked)
+            for sign, witnesses in ((1, verdict.supporters), (-1, verdict.opponents))
+            for one in witnesses
+            if (marked := (sign, one.comment.number) in marks) or one.sure >= _FAINT
+        )
+
+    def _judgment(self, witness: Witness, sign: int, *, marked: bool = False) -> Judgment:
+        words = self._graph.units[witness.link.source]
+        return judgment(witness.comment, words, sign * witness.sure, self._request, marked=marked)
 
     def _vouches_for_all(self, witness: Witness) -> bool:
         """A unit is shown amid its comment, where a ✓ on "Run this." would seem to cover the command below it."""

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from summarizer.discussion import read_posts
+from summarizer.explaining import explained_extract, rate
 from summarizer.extracts import Extract, ranked, units_of
 from summarizer.holirank.meta import Meta, meta_of
 from summarizer.holirank.similarity import similarity
@@ -16,6 +17,7 @@ from summarizer.thread import Markup
 
 GRAPH_UNITS = 3000
 """The most units in one graph, whose time and memory grow with the square."""
+_WHY = "It is among the units most central to the discussion: many others resemble it."
 
 
 def centrality(units: Sequence[Meta]) -> NDArray[np.float64]:
@@ -45,7 +47,11 @@ class Holirank:
 
 def _summary(request: Request) -> Summary:
     posts = read_posts(request.thread)
-    return Extract(request, posts).summary(ranked(scores(units_of(posts), request.thread.markup)))
+    central = scores(units_of(posts), request.thread.markup)
+    summary = Extract(request, posts).summary(ranked(central))
+    if request.explain:
+        return explained_extract(summary, request, posts, rate(posts, central.tolist()), _WHY)
+    return summary
 
 
 def load(device: Device, encoder_folder: str | None) -> Holirank:

@@ -1,0 +1,1 @@
+"""Summaries as one self-contained HTML page, each above its whole thread."""
