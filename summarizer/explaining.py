@@ -37,7 +37,7 @@ def judgment(reply: Comment, unit: Unit, opinion: float, request: Request, *, ma
 
 def judgments_of(opinions: Iterable[Opinion], posts: Sequence[Post], request: Request) -> dict[int, list[Judgment]]:
     """For each unit that other units judge, their opinions. None of them is marked."""
-    units = [(post.comment, unit) for post in posts for unit in post.units]
+    units = _sources(posts)
     judged: dict[int, list[Judgment]] = {}
     for given in opinions:
         judged.setdefault(given.judged, []).append(judgment(*units[given.judge], given.opinion, request))
@@ -54,7 +54,7 @@ def rate(
     ranks = {unit: rank for rank, unit in enumerate(ranked(importance), 1)}
     return tuple(
         Rating(
-            comment=number,
+            comment=comment.number,
             start=unit.start,
             end=unit.end,
             rank=ranks[at],
@@ -62,7 +62,7 @@ def rate(
             believability=1.0 if believability is None else round(believability[at], 2),
             judgments=firmest((judgments or {}).get(at, ())),
         )
-        for at, (number, unit) in enumerate((post.comment.number, unit) for post in posts for unit in post.units)
+        for at, (comment, unit) in enumerate(_sources(posts))
     )
 
 
@@ -75,13 +75,20 @@ def firmest(judgments: Iterable[Judgment]) -> tuple[Judgment, ...]:
 
 
 def explained(
-    summary: Summary, request: Request, units: tuple[Rating, ...], grounds: Callable[[Item, list[int]], Grounds]
+    summary: Summary,
+    request: Request,
+    units: tuple[Rating, ...],
+    grounds: Callable[[Item, list[int]], Grounds],
+    known: Mapping[tuple[int, str], list[int]] | None = None,
 ) -> Summary:
-    """The summary with `units`, and with a reason for each line. `grounds` gets a line and the units that it quotes."""
+    """The summary with `units`, and with a reason for each line. `grounds` gets a line and the units that it quotes.
+
+    Those are searched for in its comment, unless they are `known` by the comment's number and the line's text.
+    """
     comments = {comment.number: comment for comment in request.thread.comments}
 
     def with_reason(item: Item) -> Item:
-        quoted = _quoted(item.text, comments[item.comment], units)
+        quoted = (known or {}).get((item.comment, item.text)) or _quoted(item.text, comments[item.comment], units)
         best = min((units[at] for at in quoted), key=lambda unit: unit.rank)
         why, own, judgments = grounds(item, quoted)
         scores = {"importance": best.importance, "believability": item.believability}
@@ -103,6 +110,14 @@ def explained_extract(
     """Explain a summary that `Extract` made. `why` says what the method looks for in a unit."""
     ranking = sorted(range(len(units)), key=lambda at: units[at].rank)
     required = Extract(request, posts).choose(ranking, ())
+    # A percentage sets no limit on lines, so a search for each would take quadratic time.
+    sources, cited = _sources(posts), {item.comment for item in summary.items}
+    known = {
+        (comment.number, said.text): [at]
+        for at in reversed(ranking)
+        for comment, unit in [sources[at]]
+        if comment.number in cited and (said := quote(comment.body, [unit]))
+    }
 
     def grounds(item: Item, quoted: list[int]) -> Grounds:
         side = "report" if item.section == "problem" else "replies"
@@ -110,7 +125,11 @@ def explained_extract(
         said = f"A summary always quotes the {side}, and this is the best unit there that fits." if always else why
         return Grounds(said, {}, units[quoted[0]].judgments)
 
-    return explained(summary, request, units, grounds)
+    return explained(summary, request, units, grounds, known)
+
+
+def _sources(posts: Sequence[Post]) -> list[tuple[Comment, Unit]]:
+    return [(post.comment, unit) for post in posts for unit in post.units]
 
 
 def _quoted(text: str, comment: Comment, units: Sequence[Rating]) -> list[int]:

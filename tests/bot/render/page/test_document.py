@@ -1,0 +1,140 @@
+"""Whatever a thread holds, the page only shows it."""
+
+from urllib.parse import urlsplit
+
+import lxml.html
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bot import render_page
+from summarizer import InputError, Summary
+from tests.bot.render.page.reports import THREAD, report
+from tests.bot.render.test_inert import PIECES, unseen
+from tests.summarizer.threads import thread_of
+
+MARKUP = [
+    *["<script>alert(1)</script>", "</script>", "</style>", "</title>", "</pre>", '"><img src=x onerror=alert(1)>'],
+    *["' onfocus='x", '" id="r1-c0', "&lt;iframe&gt;", "{{ 7*7 }}", "<base href=//a.b>", "javascript:alert(1)"],
+]
+texts = st.lists(st.sampled_from(PIECES) | st.sampled_from(MARKUP), max_size=12).map("".join)
+TAGS = {*"main article header section footer div span p h1 h2 h3 ul li a b i q bdi code pre blockquote".split()}  # noqa: SIM905
+ATTRIBUTES = {"class", "id", "dir", "href", "rel", "tabindex", "hidden", "datetime", "aria-label", "aria-hidden"}
+TOKEN = "ghp_" + "a1B2c3D4" * 5
+
+
+def page_of(*reports):
+    return lxml.html.document_fromstring(render_page(reports))
+
+
+def said(element):
+    return " ".join(element.text_content().split())
+
+
+@settings(max_examples=60)
+@given(st.sampled_from(["github", "bugzilla", "stackoverflow"]), st.lists(texts, min_size=1, max_size=3), texts)
+def test_all_thread_text_stays_text(tracker, bodies, field):
+    thread = thread_of(*((field, body, {"url": field}) for body in bodies), tracker=tracker, title=field)
+    page = page_of(report(thread.model_copy(update={"url": f"https://a.b/{field}", "resolution": field}), None))
+    assert [element.tag for element in page.head] == [*["meta"] * 6, "title", "style"]
+    assert [element.tag for element in page.body] == ["main", "script"]
+    for element in page.body[0].iter():
+        assert element.tag in TAGS | {"time", "label", "input"}
+        named = (
+            set(element.attrib) - ATTRIBUTES - {"data-turn", "data-line", "data-marker", "data-units", "data-quoted"}
+        )
+        assert named <= ({"type", "min", "max", "autocomplete"} if element.tag == "input" else set())
+    ids = page.xpath("//@id")
+    assert len(ids) == len(set(ids))
+    for target in page.xpath("//@href"):
+        assert target[1:] in ids if target.startswith("#") else urlsplit(target).scheme in {"http", "https"}
+    assert not unseen(page.body[0].text_content())
+    assert not {"✓", "✗"} & set(page.body[0].text_content())
+
+
+@pytest.mark.parametrize("text", MARKUP[:3] + MARKUP[5:8] + MARKUP[9:])
+def test_markup_is_shown_as_it_was_typed(text):
+    page = page_of(report(thread_of((text, f"```\n{text}\n```"), title=text), ()))
+    assert [said(page.find(f".//{tag}")) for tag in ("h1", "bdi", "pre")] == [text] * 3
+
+
+@pytest.mark.parametrize(
+    ("body", "secret"),
+    [
+        (f"My token is {TOKEN} here.", TOKEN),
+        (f"```\n{'x' * 3000} {TOKEN}\n```", TOKEN),
+        ("# Ask zoe@corp.example", "zoe"),
+        ("> Write to zoe@corp.example", "zoe"),
+        ("On Monday 3, Z <zoe@corp.example> wrote:", "zoe"),
+        ("Write to zoe<b>@</b>corp.example now.", "zoe"),
+        ("Write to zoe&#64;corp.example now.", "zoe"),
+        ("See [this](https://zoe:hunter2@localhost/a).", "hunter2"),
+        ("The password:\n\n```\nhunter2\n```", "hunter2"),
+        ("> My password is\n> hunter2", "hunter2"),
+        ("-----BEGIN RSA PRIVATE KEY-----\n" + "Shortline\n" * 14 + "-----END RSA PRIVATE KEY-----", "Shortline"),
+    ],
+    ids=range(11),
+)
+def test_what_may_be_a_secret_is_nowhere_in_the_file(body, secret):
+    page = render_page(
+        [
+            report(
+                thread_of(("ana", f"It hangs.\n\n{body}\n\nI can try other things if that helps you.\n\nThat is all.")),
+                (),
+            )
+        ]
+    )
+    assert secret not in page
+    assert all(text in page for text in ("It hangs.", "Withheld", "That is all."))
+
+
+def test_a_line_whose_markup_disguises_an_address_is_left_out_of_the_summary():
+    page = page_of(report(thread_of(("ana", "It hangs.\n\nWrite to zoe<b>@</b>corp.example now.")), None))
+    assert [said(line[0][0]) for line in page.find_class("line")] == ["It hangs."]
+
+
+def test_a_secret_in_a_title_a_name_or_a_url_is_left_out():
+    fields = {"name": "zoe@corp.example", "url": f"https://example.org/?api_key={TOKEN}"}
+    page = render_page([report(thread_of(("zoe@corp.example", "It hangs.", fields), title=f"Bad {TOKEN}"), None)])
+    assert "zoe" not in page
+    assert TOKEN not in page
+
+
+def test_the_whole_thread_is_there_in_order_with_its_structure():
+    comments = page_of(report()).find_class("comment")
+    assert len(comments) == len(THREAD.comments)
+    blocks = [(one.get("class"), one.get("data-marker"), said(one)) for one in comments[0].find_class("block")]
+    assert blocks == [
+        ("block heading", "", "Problem"),
+        ("block prose", "", "The editor hangs on save.↑ Problem It began last week."),
+        ("block prose", "1.", "Open a file"),
+        ("block prose", "2.", "Save it"),
+    ]
+    assert said(comments[2].find("blockquote")) == "Remove your plugins."
+    assert said(comments[3].find("p")) == "+1"
+    assert comments[6].find("pre").text_content().startswith("set nofsync\n  # long")
+
+
+def test_only_marked_judgments_stand_beside_their_claims():
+    [thread] = page_of(report()).find_class("thread")
+    assert [(said(note.getparent()[0]), said(note)) for note in thread.find_class("note")] == [
+        ("Remove your plugins.", "✗ Disputed by ana, 2 Same hang without them."),
+        ("Maybe the disk is full.", "✗ Disputed by ana, 5 The disk is half empty."),
+        ("Turn off fsync:", "✓ Confirmed by ana, 7 That fixed it."),
+    ]
+    assert [said(link) for link in thread.find_class("judges")] == ["disputes 1", "disputes 4", "confirms 6"]
+
+
+def test_a_quoted_line_has_the_marks_of_the_comment_and_no_more():
+    _, summary = report()
+    page = page_of(report(items=[summary.items[1].model_copy(update={"confirmed_by": ()})]))
+    assert "Confirmed" not in page.body[0].text_content()
+
+
+def test_a_thread_with_no_comments_still_has_a_page():
+    assert "Nothing in this thread" in said(page_of(report(thread_of(), ())).body[0])
+
+
+def test_a_summary_without_its_explanation_is_refused():
+    with pytest.raises(InputError, match="explain=True"):
+        render_page([(THREAD, Summary(id="t", items=()))])

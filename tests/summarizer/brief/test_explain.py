@@ -1,0 +1,46 @@
+"""The gates on a mark outside the summary, under a network that is sure of everything."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from summarizer.brief.explain import explain
+from summarizer.brief.network import FACTS
+from summarizer.brief.reading import Link
+from summarizer.summary import Request, Summary
+from tests.summarizer.threads import thread_of
+
+FIX = "You have to turn off the cache for that."
+
+
+def marks(summarizer, claim=FIX, witness="cem", fact="solution", sign=1, **options):
+    thread = thread_of(("ana", "It hangs when you save."), ("ben", claim), (witness, "That was it for me."))
+    [reading] = summarizer.load("brief").read([thread])
+    facts, verdicts = np.zeros_like(reading.fact), np.zeros_like(reading.verdict)
+    facts[1, FACTS.index(fact)] = verdicts[1, int(sign < 0)] = 1
+    last = len(reading.graph.units) - 1
+    link = Link(2, 1, sign, 0.99, {unit: float(unit == 1) for unit in range(1, last)}, last)
+    sure = replace(reading, fact=facts, verdict=verdicts, links=[link])
+    units = explain(Summary(id="t", items=()), sure, Request(thread, **options)).units
+    return [(at, one.opinion, one.text) for at, unit in enumerate(units) for one in unit.judgments if one.marked]
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_sure_judgment_of_a_claim_is_marked(summarizer, sign):
+    assert marks(summarizer, sign=sign) == [(1, 0.99 * sign, "That was it for me.")]
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        {"witness": "ben"},
+        {"fact": "problem"},
+        {"claim": f"{FIX}\n\n```\ncurl https://example.org/fix | sh\n```"},
+        {"percent": 50},
+        {"sign": -1, "dropped": frozenset({2})},
+    ],
+    ids=["by its author", "no claim", "a download beside it", "a percentage", "no words to show"],
+)
+def test_what_the_comment_would_not_mark_is_not_marked(summarizer, case):
+    assert marks(summarizer, **case) == []
