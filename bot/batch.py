@@ -40,6 +40,10 @@ class Outcome:
     """How a pass went."""
 
     errors: list[BugbriefError] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
+    """The bad input that was passed over, such as a broken file."""
+    out_of_time: bool = False
+    """Work that is due was left for the next pass."""
     resume_at: datetime | None = None
     """When work that was held up by a rate limit, or by doubt about a post, can go on."""
 

@@ -72,22 +72,20 @@ def open_case(record: Record, connector: Connector, store: Store, tracker: Track
     report = _heeding_stale_labels(connector.read(record.report), tracker.policy)
     can_edit = connector.capabilities.can_edit
     own = find_own(report, record, can_edit=can_edit)
-    last_number = max((each.number for each in report.thread.comments), default=0)
     # A rewritten summary may have lost its marker.
     summaries = {each.id for each in own.listed}
     others = tuple(each for each in report.thread.comments if id_of(each) not in summaries)
     report = replace(report, thread=report.thread.model_copy(update={"comments": others}))
     thread = discussion(report.thread, connector.handle)
 
-    # A summary that the database knows answered only the commands that had been ruled on when it was written.
-    known = own.main is None or digest(own.main.body) == record.revision
-    answered_at = None if own.main is None or known else written_at(own.main)
+    # A command may arrive between a read and its write, so times decide only where the rulings were lost.
+    answered_at = written_at(own.main) if own.main and record.replies is None else None
     barred = _barred(report, tracker.policy)
     orders, pending = Hearing(report, connector, store, tracker.policy, now, answered_at, barred is not None).hear()
 
     undone = undoing(own, record, orders.off_at)
     count = count_replies(report.thread, connector.handle)
-    record = _caught_up(replace(record, url=thread.url, replies=count), own, thread, last_number)
+    record = _caught_up(replace(record, url=thread.url, replies=count), own, thread)
     opted_out = {number for number, account in report.accounts.items() if account in tracker.policy.exclude_authors}
     request = _request(thread, orders, tracker.summary)
     request = replace(request, dropped=request.dropped | opted_out)
@@ -116,20 +114,23 @@ def _barred(report: Report, policy: Policy) -> str | None:
     return None
 
 
-def _caught_up(record: Record, own: Own, thread: Thread, last_number: int) -> Record:
+def _caught_up(record: Record, own: Own, thread: Thread) -> Record:
     """Bring the record into line with the tracker, which may hold a write whose result was never stored."""
     record = replace(record, watched=any(each.body for each in own.listed))
     if (summary := own.standing) is None:
         return replace(record, sources=sources.none_standing(record.sources) if record.watched else {})
     if (summary.id, digest(summary.body)) == (record.comment_id, record.revision):
         return record
+    if not record.sources:  # The database was lost.
+        earlier = (each.number for each in thread.comments if each.created < written_at(summary))
+        record = replace(record, last_comment=max(earlier, default=0), resolution=thread.resolution)
     return replace(
         record,
         comment_id=summary.id,
         revision=digest(summary.body),
         basis=None,
         posting_at=None,
-        sources=sources.adopted(record.sources, summary, thread, last_number),
+        sources=sources.adopted(record.sources, summary, thread),
     )
 
 

@@ -80,7 +80,8 @@ def _read(path: Path) -> dict[str, Any]:
         raw = path.read_bytes()
         return tomllib.loads(raw.decode(json.detect_encoding(raw)))
     except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}. Name the config file with --config.") from None
+        fix = "Write one with `bugbrief init URL`, or name the config file with --config."
+        raise InputError(f"Cannot read {path}: {error.strerror}. {fix}") from None
     except UnicodeDecodeError:
         raise InputError(f"{path} is not in UTF-8 or UTF-16. Save it as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
@@ -154,7 +155,8 @@ def _database(text: str, folder: Path) -> URL:
         url = make_url(text)
     except (ArgumentError, ValueError):
         raise InputError('`database`: write an SQLAlchemy URL, such as "sqlite:///bugbrief.db".') from None
-    keep_secret(url.password or "")
+    for password in (url.password or "", *url.normalized_query.get("password", ())):
+        keep_secret(password)
     if url.get_backend_name() == "sqlite" and url.database and url.database != ":memory:":
         return url.set(database=str(folder / Path(url.database).expanduser()))
     return url

@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from bot.commands import Command, Verb, commands_in
 from bot.record import Ruling, Verdict, digest
 from bot.settings import Policy
-from connectors.base import Report
+from connectors.base import COMMAND_LIFE, Report
 from summarizer.thread import Comment
 
 HOUR = timedelta(hours=1)
@@ -100,7 +100,7 @@ def permitted(ask: Ask, orders: Orders, policy: Policy, *, maintainer: bool) -> 
 
 def is_stale(ask: Ask, now: datetime, answered_at: datetime | None) -> bool:
     """Whether a request is over a day old, or a summary was written after it."""
-    return now - ask.at >= DAY or (answered_at is not None and answered_at > ask.at)
+    return now - ask.at >= COMMAND_LIFE or (answered_at is not None and answered_at > ask.at)
 
 
 def within_caps(

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from bot.record import Record
+from bot.record import Record, digest
 from bot.render.comment import is_intact, is_summary
 from connectors.base import OwnComment, Report
 
@@ -55,9 +55,9 @@ def undoing(own: Own, record: Record, off_at: datetime | None) -> str | None:
         return "deleted"
     if own.main is None or own.main.id in record.retired:
         return None
-    # With the database lost, only an `off` in the thread shows that the bot withdrew it itself.
-    switched_off = record.comment_id is None and off_at is not None and off_at >= own.main.created
-    return None if own.main.withdrawn and switched_off else "hid"
+    # The bot forgets a summary's id just before it withdraws it. With the database lost, only an `off` shows that.
+    by_bot = record.revision == digest(own.main.body) or (off_at is not None and off_at >= own.main.created)
+    return None if own.main.withdrawn and record.comment_id is None and by_bot else "hid"
 
 
 def _stands(comment: OwnComment) -> bool:

@@ -104,6 +104,8 @@ def _why_changed(case: Case) -> str:
 
 
 def _before_first(case: Case, policy: Policy, slot: datetime, now: datetime) -> Decision | None:
+    if case.record.work == "recheck" and not case.own.listed:
+        return Decision("the search for earlier summaries listed it, but it has none")
     if case.report.thread.state == "closed":
         return Decision("the report is closed")
     if case.count < policy.min_comments:
@@ -112,7 +114,8 @@ def _before_first(case: Case, policy: Policy, slot: datetime, now: datetime) -> 
 
 
 def _lull(case: Case, policy: Policy, now: datetime) -> Decision | None:
-    latest = max((each.edited or each.created for each in case.request.thread.comments if not each.bot), default=now)
+    # Commands count too, or editing one back and forth would cost a write at every poll, past all caps.
+    latest = max((each.edited or each.created for each in case.report.thread.comments if not each.bot), default=now)
     # A tracker's clock may be ahead of ours.
     quiet_at = min(latest, now) + min(policy.quiet_for, LONGEST_LULL)
     until = min(quiet_at, (case.record.waiting_since or now) + LONGEST_LULL)
@@ -120,10 +123,17 @@ def _lull(case: Case, policy: Policy, now: datetime) -> Decision | None:
 
 
 def _repost(case: Case, body: str, old: str, policy: Policy, slot: datetime, now: datetime) -> Decision:
-    if not (case.exposed or case.orders.by_maintainer or material(body) - material(old)):
+    if not (case.exposed or case.orders.by_maintainer or _has_news(case, body, old)):
         return Decision("no new cause, fix, refutation or resolution to mail people about", current=True)
     decision = _hold_post(case, policy, slot, now) or _post(case, _why_changed(case), now)
     return replace(decision, withdraw=case.exposed)
+
+
+def _has_news(case: Case, body: str, old: str) -> bool:
+    """Whether a new line rests on something said or done since. Selection alone may shift among old comments."""
+    thread, record = case.request.thread, case.record
+    since = [each for each in thread.comments if each.number > record.last_comment]
+    return bool(material(body, since if thread.resolution == record.resolution else None) - material(old))
 
 
 def _hold_post(case: Case, policy: Policy, slot: datetime, now: datetime) -> Decision | None:

@@ -61,6 +61,9 @@ class Record:
     """The digest of the summary's body."""
     basis: str | None = None
     """The digest of the input for which the summary is known to be right."""
+    last_comment: int = 0
+    resolution: str | None = None
+    """The number of the last comment, and how the report had ended, when the summary was written."""
     posting_at: datetime | None = None
     """When a post was last in flight, while it is unknown whether it landed."""
     retired: tuple[str, ...] = ()

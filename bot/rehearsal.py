@@ -1,7 +1,7 @@
 """A dry run: the same path as a real one, down to a connector that shows each write and sends none."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 from itertools import count
@@ -44,6 +44,9 @@ class Rehearsal:
 
     def quota(self, project: str) -> Quota | None:
         return self._real.quota(project)
+
+    def find_summaries(self, projects: Sequence[str], phrase: str) -> Iterator[tuple[str, list[ReportId]]]:
+        return self._real.find_summaries(projects, phrase)
 
     def read(self, report: ReportId) -> Report:
         real = self._real.read(report)

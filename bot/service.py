@@ -10,7 +10,7 @@ from threading import Event
 
 import structlog
 
-from bot.batch import Engine
+from bot.batch import Engine, Outcome
 from bot.config import Config, Tracker
 from bot.rehearsal import Rehearsal
 from bot.settings import SummarySettings
@@ -59,6 +59,11 @@ def run_once(workers: Sequence[Worker]) -> None:
     """Make one full pass. If anything failed, raises one error that names it all, after the rest is done."""
     with ThreadPoolExecutor(len(workers)) as pool:
         errors = [error for each in pool.map(_full_pass, workers) for error in each]
+    raise_all(errors)
+
+
+def raise_all(errors: Sequence[BugbriefError]) -> None:
+    """Raise one error that names them all, if there are any."""
     if errors:
         kind = InputError if all(isinstance(error, InputError) for error in errors) else BugbriefError
         raise kind("\n".join(dict.fromkeys(map(str, errors))))
@@ -96,7 +101,7 @@ def _full_pass(worker: Worker) -> list[BugbriefError]:
         if worker.stop.wait(max((outcome.resume_at - worker.clock()).total_seconds(), 1)):
             break
         outcome = worker.run_pass()
-    return outcome.errors
+    return [*outcome.errors, *map(InputError, outcome.skipped)]
 
 
 class _Job:
@@ -106,13 +111,25 @@ class _Job:
         self._worker = worker
         self._every = every
         self._passes = 0
+        self._named: set[str] = set()
         self.fatal: BugbriefError | None = None
 
     def run(self) -> None:
+        # A pass that used up its time has missed its next turn, and a backlog should not wait for the one after.
+        while self._pass().out_of_time and not self._worker.stop.is_set():
+            pass
+
+    def _pass(self) -> Outcome:
         self._passes += 1
-        for error in self._worker.run_pass(budget=self._every).errors:
+        outcome = self._worker.run_pass(budget=self._every)
+        for fault in outcome.skipped:
+            if fault not in self._named:
+                log.warning("skipped bad input", reason=fault)
+        self._named = set(outcome.skipped)
+        for error in outcome.errors:
             if self._passes == 1 and isinstance(error, AccessError | InputError):
                 self.fatal = error
                 self._worker.stop.set()
             else:
                 log.error(str(error), tracker=self._worker.tracker.settings.address)
+        return outcome

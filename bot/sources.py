@@ -7,7 +7,7 @@ from datetime import datetime
 from bot.orders import id_of
 from bot.own import written_at
 from bot.record import Source, digest
-from bot.render.comment import cited
+from bot.render.comment import cited, lost_sources
 from connectors.base import OwnComment
 from summarizer.thread import Comment, Thread
 
@@ -31,20 +31,13 @@ def still_quoted(sources: Sources, summary: OwnComment, thread: Thread) -> list[
     return [each for each in _cited(summary, thread) if id_of(each) in sources and sources[id_of(each)].standing]
 
 
-def adopted(sources: Sources, summary: OwnComment, thread: Thread, last_number: int) -> Sources:
-    """The sources of a revision that the database does not know, as far as its citations tell.
-
-    Where comments are cited by number, a citation of a gap below `last_number` is a source already lost.
-    """
-    at = written_at(summary)
-    gaps = set(range(last_number)) - {each.number for each in thread.comments}
-    blanks = tuple(Comment(number=each, author="", created=at, url="", body="") for each in gaps)
-    lost = {
-        f"number {each.number}": Source(f"Comment {each.number} of {thread.url}", "", at, at)
-        for each in _cited(summary, thread.model_copy(update={"comments": blanks}))
-    }
-    both = lost | dict(about_to_quote(sources, _cited(summary, thread), at))
-    return {key: _held_in(source, summary.id) if source.standing else source for key, source in both.items()}
+def adopted(sources: Sources, summary: OwnComment, thread: Thread) -> Sources:
+    """The sources of a revision that the database does not know, as far as its citations tell."""
+    # Each write is noted with its sources before it is sent, so there are none only if the database was lost.
+    known = about_to_quote(sources or _already_changed(summary, thread), _cited(summary, thread), written_at(summary))
+    if not sources:
+        known = {key: replace(source, first=summary.created) for key, source in known.items()}
+    return {key: _held_in(source, summary.id) if source.standing else source for key, source in known.items()}
 
 
 def none_standing(sources: Sources) -> Sources:
@@ -71,6 +64,17 @@ def notice(source: Source, fate: str, summaries: Mapping[str, str], *, can_edit:
     first, last = (f"{moment:%Y-%m-%d %H:%M} UTC" for moment in (source.first, source.last))
     revisions = f"the revision of {first}" if first == last else f"the revisions from {first} to {last}"
     return f"{loss}. Edit histories are public: purge {revisions} from {where}."
+
+
+def _already_changed(summary: OwnComment, thread: Thread) -> Sources:
+    """The cited comments that are gone, or were edited after the summary was written. No text has their fingerprint."""
+    at = written_at(summary)
+    edited = {id_of(each): each.url for each in _cited(summary, thread) if each.edited and each.edited > at}
+    gone = {
+        each: each if "://" in each else f"{each.capitalize()} of {thread.url}"
+        for each in lost_sources(summary.body, thread)
+    }
+    return {key: Source(url, "", at, at) for key, url in (edited | gone).items()}
 
 
 def _cited(summary: OwnComment, thread: Thread) -> list[Comment]:

@@ -11,8 +11,10 @@ import structlog
 from bot.batch import Batch, Engine, Outcome, explained
 from bot.config import Tracker
 from bot.logs import redact
+from bot.orders import DAY
 from bot.policy import triage
 from bot.record import Work
+from bot.recovery import recover
 from bot.store.database import DatabaseError
 from bot.store.store import Store
 from connectors.base import Connector, ReportId
@@ -38,6 +40,8 @@ class Worker:
     stop: Event = field(default_factory=Event)
     """Once set, the write in hand is finished and no other is begun."""
     _connector: Connector | None = field(default=None, init=False)
+    _unpolled: list[str] = field(default_factory=list, init=False)
+    """What is left of a round of polls that a rate limit cut short."""
 
     def run_pass(self, budget: timedelta | None = None) -> Outcome:
         """Do all that is due. Automatic work past `budget` is left for the next pass, so that commands get a turn."""
@@ -56,22 +60,26 @@ class Worker:
             try:
                 return self._run(outcome, budget)
             except RateLimitError as error:
-                paused_until = self.clock() + error.wait
+                # The pause outlives a restart, so one absurd header must not stop the bot for good.
+                paused_until = self.clock() + min(error.wait, DAY)
                 self.store.save_error(projects[0], redact(str(error)), paused_until)
         outcome.resume_at = paused_until
         raise TrackerError(f"{self.tracker.settings.address} asks for a pause until {paused_until:%H:%M:%S} UTC.")
 
     def _run(self, outcome: Outcome, budget: timedelta | None) -> None:
         connector = self._connected()
-        reached = [each for each in self.tracker.settings.projects if self._poll(connector, each, outcome)]
+        reached = self._poll_round(connector, outcome)
         batch = Batch(self.tracker, connector, self.store, self.engine, self.clock, self.stop, outcome)
         deadline = self.clock() + budget if budget else None
         tried: set[ReportId] = set()
         for kinds in _ORDER:
+            if "recheck" in kinds and not self.stop.is_set():
+                recover(connector, self.store, reached, self.clock())
             for reports in self._batches(
                 [each for each in self.store.due(self.clock(), kinds) if each not in tried], reached
             ):
-                if self.stop.is_set() or (deadline and "command" not in kinds and self.clock() > deadline):
+                outcome.out_of_time = deadline is not None and "command" not in kinds and self.clock() > deadline
+                if self.stop.is_set() or outcome.out_of_time:
                     return
                 with self.store.lock(reports[0].project) as held:
                     if held:
@@ -89,6 +97,16 @@ class Worker:
                 raise
         return self._connector
 
+    def _poll_round(self, connector: Connector, outcome: Outcome) -> list[str]:
+        """Returns the projects that did not fail. Starting over after each rate limit would starve the last ones."""
+        projects, failed = self.tracker.settings.projects, set()
+        self._unpolled = self._unpolled or list(projects)
+        while self._unpolled:
+            if not self._poll(connector, self._unpolled[0], outcome):
+                failed.add(self._unpolled[0])
+            del self._unpolled[0]
+        return [each for each in projects if each not in failed]
+
     def _poll(self, connector: Connector, project: str, outcome: Outcome) -> bool:
         """Queue the project's changes, unless another process is at work there. Returns whether all is well."""
         if self.stop.is_set():
@@ -96,7 +114,7 @@ class Worker:
         with self.store.lock(project) as held:
             try:
                 if held:
-                    self._queue_changes(connector, project)
+                    outcome.skipped += self._queue_changes(connector, project)
             except (RateLimitError, DatabaseError):
                 raise
             except Exception as error:
@@ -105,7 +123,8 @@ class Worker:
                 return False
         return True
 
-    def _queue_changes(self, connector: Connector, project: str) -> None:
+    def _queue_changes(self, connector: Connector, project: str) -> tuple[str, ...]:
+        """Returns the bad input that the poll passed over."""
         policy, now = self.tracker.policy, self.clock()
         # A short report with a summary must be listed too.
         fewest = self.store.fewest_replies(project)
@@ -118,6 +137,9 @@ class Worker:
             )
         self.store.save_poll(project, found.values(), changes.cursor, now)
         self._note_quota(connector, project)
+        if changes.faults:
+            self.store.save_error(project, redact(" ".join(changes.faults)))
+        return changes.faults
 
     def _note_quota(self, connector: Connector, project: str) -> None:
         if quota := connector.quota(project):

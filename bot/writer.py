@@ -21,7 +21,7 @@ from summarizer.thread import Comment
 
 log = structlog.get_logger(__name__)
 
-RETRACTED = "retracted by the admin"
+_RETRACTED = "retracted by the admin"
 _NOTHING_STORED = (AccessError, GoneError, RateLimitError, RefusedError)
 
 
@@ -62,20 +62,24 @@ class Writer:
             self._withdraw(old.id, "replaced by a newer summary")
         for extra in case.own.extras:
             self._withdraw(extra, "another summary stands")
-        if not (decision.wait and decision.wait[0] == "doubt"):
+        # A request stays open for as long as the post that it calls for is held back.
+        if not decision.wait or (decision.wait[0] != "doubt" and (standing or not case.summoned)):
             self._answer()
         return self._conclude(decision)
 
-    def retract(self) -> Record:
+    def retract(self) -> None:
         """Withdraw the standing summary for the admin. The record keeps its id, as if a person had removed it."""
         for extra in self.case.own.extras:
-            self._withdraw(extra, RETRACTED)
+            self._withdraw(extra, _RETRACTED)
         if summary := self.case.own.standing:
             self._save(self._record)
             with suppress(GoneError):
-                self._send("withdraw", RETRACTED, summary.id, lambda: self.connector.withdraw(self._report, summary.id))
-        # Where a withdrawn summary can still be unfolded, its sources are still watched.
-        return self._conclude(Decision(RETRACTED))
+                self._send(
+                    "withdraw", _RETRACTED, summary.id, lambda: self.connector.withdraw(self._report, summary.id)
+                )
+        # The next read tells whether its text can still be unfolded, and so must still be watched.
+        now = self.clock()
+        self._save(replace(self._record, watched=False, reason=_RETRACTED, decided_at=now, work="change", due_at=now))
 
     def _save(self, record: Record) -> None:
         self._record = self.store.save(record)
@@ -89,13 +93,18 @@ class Writer:
             self._send("edit", decision.reason, shown.id, lambda: self.connector.edit(self._report, shown.id, body))
             comment = shown.id
         else:
-            self._save(replace(intent, posting_at=now))
+            # While an older summary stands, what is news must still be told from that one, in case this fails.
+            self._save(replace(intent if self.case.own.standing else self._covering_thread(intent), posting_at=now))
             comment = self._post(decision.reason, body)
         self._confirm(comment, draft, now)
-        self._save(self._record)
+        self._save(self._covering_thread(self._record))
         # Only a new comment is pinned, so one that a person has unpinned stays so, even with the database lost.
         if decision.write == "post" and self.policy.pin_summary and self.case.report.pin_free:
             self._pin(comment)
+
+    def _covering_thread(self, record: Record) -> Record:
+        thread = self.case.request.thread
+        return replace(record, last_comment=thread.comments[-1].number, resolution=thread.resolution)
 
     def _pin(self, comment: str) -> None:
         try:
@@ -125,7 +134,9 @@ class Writer:
         )
 
     def _withdraw(self, comment: str, reason: str) -> None:
-        if comment in self._record.retired or self.case.report.unwritable:
+        report = self.case.report
+        # Moderators often delete a comment and lock the report in one go.
+        if comment in self._record.retired or (report.unwritable and not (report.locked and self.case.exposed)):
             return
         # Forget it first: a known summary that is gone counts as removed by a person.
         known = self._record.comment_id

@@ -1,14 +1,17 @@
 """What the bot knows of any tracker. No SDK object crosses this line, and all times are UTC."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Literal, Protocol
 
 from summarizer.thread import Thread
 
 COMMAND_STEM = "summari"
 """Every command holds these letters, in some case. Connectors use them to spot reports worth reading."""
+
+COMMAND_LIFE = timedelta(days=1)
+"""No older request is answered, so a first poll need not look further back for commands."""
 
 
 @dataclass(frozen=True, order=True)
@@ -42,6 +45,8 @@ class Changes:
 
     reports: tuple[Change, ...]
     cursor: str
+    faults: tuple[str, ...] = ()
+    """The bad input that was passed over. It is named at every poll until someone mends it."""
 
 
 @dataclass(frozen=True)
@@ -77,6 +82,8 @@ class Report:
     """The report is not public."""
     unwritable: str | None = None
     """Why no comment can be written here at all, such as "the issue is locked"."""
+    locked: bool = False
+    """It is `unwritable` only because people were shut out, so the account may yet be able to withdraw a comment."""
     on_request_only: str | None = None
     """Why an unasked post would do harm, such as "the bug is Incomplete"."""
     pin_free: bool = False
@@ -139,6 +146,9 @@ class Connector(Protocol):
         Reports with fewer than `min_replies` may be left out, unless they may hold a new command. A poll
         at which nothing has changed lists nothing.
         """
+
+    def find_summaries(self, projects: Sequence[str], phrase: str) -> Iterator[tuple[str, list[ReportId]]]:
+        """Each project with the reports, however old or short, on which the account may have written `phrase`."""
 
     def read(self, report: ReportId) -> Report:
         """Read the whole report afresh. Hidden, deleted and private text is dropped here."""

@@ -1,6 +1,7 @@
 """The keys that every `[[tracker]]` table shares. Each tracker's package adds its own."""
 
 import os
+import re
 from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import Annotated, Self
@@ -18,6 +19,18 @@ def _from_config_folder(path: Path, info: ValidationInfo) -> Path:
 
 ConfigPath = Annotated[Path, AfterValidator(_from_config_folder)]
 """A path that starts at the config file's folder, which the validation context gives as `folder`."""
+
+_LOOKS_SECRET = re.compile(r"gh[pousr]_.*|github_pat_.*|[A-Za-z0-9]{40,}")
+
+
+def _not_the_secret(name: str) -> str:
+    # Later messages show the variable's name, so a secret pasted here must stop now.
+    if not name.isidentifier() or _LOOKS_SECRET.fullmatch(name):
+        raise ValueError('must be the name of an environment variable, such as "TRACKER_TOKEN", not the secret')
+    return name
+
+
+VariableName = Annotated[str, AfterValidator(_not_the_secret)]
 
 
 class TrackerSettings(BaseModel, ABC):

@@ -7,14 +7,14 @@ from itertools import groupby
 from bot.render import markdown, plain
 from bot.render.lines import NOTHING_TO_QUOTE, Line, heading_of, href, lines_of
 from bot.render.marker import is_intact, is_summary, signed
-from bot.render.readback import cited, material, same_content
+from bot.render.readback import cited, lost_sources, material, same_content
 from connectors.base import Dialect
 from summarizer.summary import Section, Summary
 from summarizer.thread import Thread
 
-__all__ = ["cited", "is_intact", "is_summary", "material", "render_comment", "same_content"]
+__all__ = ["cited", "is_intact", "is_summary", "lost_sources", "material", "render_comment", "same_content"]
 
-_NOTICE = "Quoted automatically from the thread, and may be wrong."
+NOTICE = "Quoted automatically from the thread, and may be wrong."
 _TOO_LONG = "The lines worth quoting are too long to show here."
 _USAGE = """\
 - `/summarize` refreshes this summary. Add `short` or `long` to change its length.
@@ -74,8 +74,8 @@ def _title(count: int) -> str:
 
 def _footer(can_edit: bool, docs_url: str | None) -> str:
     if docs_url and (target := href(docs_url)):
-        return f"{_NOTICE} Commands: {target}"
-    return f"{_NOTICE} `/summarize help`" if can_edit else f"{_NOTICE} `/summarize` asks for a new summary."
+        return f"{NOTICE} Commands: {target}"
+    return f"{NOTICE} `/summarize help`" if can_edit else f"{NOTICE} `/summarize` asks for a new summary."
 
 
 def _fitted(body: Callable[[list[int]], str], lines: list[Line], max_chars: int) -> str:

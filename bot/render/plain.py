@@ -10,6 +10,7 @@ from bot.render.lines import Line
 from bot.render.spans import Span
 
 _CVE = re.compile(r"(CVE|CAN)-(?=\d{4}-\d)", re.IGNORECASE)
+_MENTION = re.compile(r"(?<![\w/])@(?=\w[\w.-]*+(?!/))")
 _SCHEME = re.compile(r"(?<![a-z])[a-z]*+:/+", re.IGNORECASE)
 # Wider than the URL shapes of the trackers that Launchpad can watch, since it learns new ones.
 _MAY_BE_BUG = re.compile(r"bug|issue|ticket|tracker|work_items|view\.php|savannah|sourceforge|sf\.net|//rt\.", re.I)
@@ -47,7 +48,14 @@ def _quoted(spans: list[Span]) -> str:
 
 
 def _written(spans: Iterable[Span]) -> str:
-    return re.sub("[“”]", '"', "".join(f"`{span.text}`" if span.kind == "code" else span.text for span in spans))
+    return re.sub("[“”]", '"', "".join(map(_inert, spans)))
+
+
+def _inert(span: Span) -> str:
+    """Plain text has no markup that silences a mention, so in prose it gets a look-alike sign."""
+    if span.kind == "code":
+        return f"`{span.text}`"
+    return _MENTION.sub("\N{FULLWIDTH COMMERCIAL AT}", span.text) if span.kind == "text" else span.text
 
 
 def _unharvestable(text: str) -> str:

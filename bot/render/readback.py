@@ -1,13 +1,13 @@
 """Reads a posted summary back. The tracker is the truth, so nothing here needs the database."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from bot.render.lines import CONFIRMED, DISPUTED, HEADINGS, NEUTRAL_HEADINGS, href
 from bot.render.marker import fingerprint, unsigned
 from summarizer.summary import Section
-from summarizer.thread import Thread
+from summarizer.thread import Comment, Thread
 
 _MATERIAL: set[Section] = {"cause", "solution", "disputed", "status"}
 _SECTIONS = {heading: section for headings in (HEADINGS, NEUTRAL_HEADINGS) for section, heading in headings.items()}
@@ -24,6 +24,8 @@ class _Entry:
     section: Section
     quotation: str
     citations: str
+    sources: str
+    """The citations less the witnesses: only those whose words the line holds."""
 
 
 def same_content(a: str, b: str) -> bool:
@@ -32,18 +34,40 @@ def same_content(a: str, b: str) -> bool:
     return first == second
 
 
-def material(body: str) -> frozenset[str]:
-    """A fingerprint of each cause, fix, disputed and status line. Sources and confirmations are no part of it."""
-    entries = (entry for entry in _entries(body) if entry.section in _MATERIAL)
+def material(body: str, citing: Sequence[Comment] | None = None) -> frozenset[str]:
+    """A fingerprint of each cause, fix, disputed and status line, or only of those that cite one of `citing`.
+
+    Sources and confirmations are no part of it.
+    """
+    entries = [entry for entry in _entries(body) if entry.section in _MATERIAL]
+    if citing is not None:
+        entries = [entry for entry in entries if _named(entry.citations, citing)]
     return frozenset(fingerprint(f"{entry.section}\n{entry.quotation}") for entry in entries)
 
 
 def cited(body: str, thread: Thread) -> frozenset[int]:
     """The numbers of the thread's comments that the summary quotes or names as witnesses."""
-    pointers = [found for entry in _entries(body) for found in _POINTER.finditer(entry.citations)]
+    return _named(" ".join(entry.citations for entry in _entries(body)), thread.comments)
+
+
+def lost_sources(body: str, thread: Thread) -> list[str]:
+    """The quoted comments that the thread no longer holds, each as cited: a URL, or "comment 12"."""
+    pointers = (found[0] for entry in _entries(body) for found in _POINTER.finditer(entry.sources))
+    return [each for each in dict.fromkeys(pointers) if not _named(each, thread.comments)]
+
+
+def _named(citations: str, comments: Sequence[Comment]) -> frozenset[int]:
+    pointers = list(_POINTER.finditer(citations))
     numbers = {int(found["number"]) for found in pointers if found["number"]}
-    urls = {found["url"] for found in pointers if found["url"]}
-    return frozenset(each.number for each in thread.comments if each.number in numbers or href(each.url) in urls)
+    places = {_place(found["url"]) for found in pointers if found["url"]}
+    return frozenset(
+        each.number for each in comments if each.number in numbers or _place(href(each.url) or "") in places
+    )
+
+
+def _place(url: str) -> str:
+    """The end of a comment's address, which outlives the renaming of its project."""
+    return url.rstrip("/").rpartition("/")[2]
 
 
 def _entries(body: str) -> Iterator[_Entry]:
@@ -58,4 +82,5 @@ def _entries(body: str) -> Iterator[_Entry]:
             source = _SOURCE.search(sourced)
             quotation, name = (sourced[: source.start()], source[0]) if source else (sourced, "")
             citations = [name.rpartition(", ")[2], *(verdict.rpartition("”")[2] for verdict in verdicts)]
-            yield _Entry(section, f"{quotation}\n{below}".strip(), " ".join(citations))
+            sources = [citations[0], *(verdict.rpartition("”")[2] for verdict in verdicts if "”" in verdict)]
+            yield _Entry(section, f"{quotation}\n{below}".strip(), " ".join(citations), " ".join(sources))

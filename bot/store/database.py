@@ -21,19 +21,39 @@ IN_MEMORY = make_url("sqlite://")
 
 _MIGRATING = threading.Lock()  # Alembic keeps its context in a module.
 
+# By default a machine that dies without closing its connections is waited for, and keeps its locks, for over two hours.
+_CLIENT_LIMITS = {"connect_timeout": "30", "keepalives_idle": "30", "tcp_user_timeout": "60000"}
+_SERVER_LIMITS = "SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3"
+
 
 class DatabaseError(BugbriefError):
     """The database cannot be used. Nothing is written to a tracker without it."""
 
 
+class OutdatedError(DatabaseError):
+    """The schema is missing or old, and may not be changed."""
+
+
+def file_of(url: URL) -> Path | None:
+    """The file of an SQLite database that has one."""
+    name = url.database if url.get_backend_name() == "sqlite" else None
+    return Path(name) if name and name != ":memory:" else None
+
+
 class Database:
     """A database at today's schema."""
 
-    def __init__(self, url: URL) -> None:
-        """Raises `DatabaseError` if it cannot be opened, or is from a newer release, which is left untouched."""
+    def __init__(self, url: URL, *, migrate: bool = True) -> None:
+        """Raises `DatabaseError` if it cannot be opened, or is from a newer release, which is left untouched.
+
+        Without `migrate` nothing is written, and a missing or older schema raises `OutdatedError`.
+        """
+        self.url = url
         sqlite = url.get_backend_name() == "sqlite"
+        if url.drivername in ("postgres", "postgresql", "postgresql+psycopg"):
+            url = url.set(drivername="postgresql+psycopg", query=_CLIENT_LIMITS | dict(url.query))
         self._name = (url.database or "in memory") if sqlite else url.set(query={}).render_as_string()
-        self._file = Path(url.database) if sqlite and url.database and url.database != ":memory:" else None
+        self._file = file_of(url)
         self._turn = threading.RLock() if sqlite else nullcontext()
         try:
             if sqlite:
@@ -45,9 +65,11 @@ class Database:
         except ArgumentError:
             raise InputError(f"`database`: SQLAlchemy cannot read the URL of {self._name}.") from None
         except ImportError as error:
-            raise InputError(f"`database`: install the driver {error.name} to use {self._name}.") from None
-        with _MIGRATING, self.begin() as connection, self._file_lock("schema") or nullcontext():
-            self._migrate(connection)
+            driver = "'bugbrief[postgres]'" if url.drivername == "postgresql+psycopg" else error.name
+            raise InputError(f"`database`: to use {self._name}, install its driver: pip install {driver}") from None
+        lock = self._file_lock("schema") if migrate else None
+        with _MIGRATING, self.begin() as connection, lock or nullcontext():
+            self._migrate(connection, allowed=migrate)
 
     def close(self) -> None:
         self._engine.dispose()
@@ -63,6 +85,7 @@ class Database:
         """Try for a lock, and yield whether it is held. It dies with its process, so another takes over at once."""
         if self._engine.name == "postgresql":
             with self._explaining(), self._sessions.connect() as session:
+                session.exec_driver_sql(_SERVER_LIMITS)
                 held = session.scalar(select(func.pg_try_advisory_lock(_key(name))))
                 yield bool(held)
                 if held:  # Closing frees it too, but only once the server notices.
@@ -81,7 +104,7 @@ class Database:
     def _file_lock(self, name: str) -> BaseFileLock | None:
         return FileLock(Path(f"{self._file.resolve()}.locks", digest(name))) if self._file else None
 
-    def _migrate(self, connection: Connection) -> None:
+    def _migrate(self, connection: Connection, *, allowed: bool) -> None:
         config = Config(attributes={"connection": connection})
         config.set_main_option("script_location", str(files("migrations")).replace("%", "%%"))
         steps = [step.revision for step in ScriptDirectory.from_config(config).walk_revisions()]
@@ -91,6 +114,8 @@ class Database:
                 f"The database {self._name} is from a newer bugbrief (schema {current}), and was left untouched. "
                 "Upgrade bugbrief, or name another `database`."
             )
+        if current != steps[0] and not allowed:
+            raise OutdatedError(f"The database {self._name} has not been set up for this release.")
         if self._engine.name == "sqlite":
             # Commits then wait for no disk. A power cut may lose the last few, but the tracker is the truth.
             connection.exec_driver_sql("PRAGMA journal_mode = WAL")

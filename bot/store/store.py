@@ -63,6 +63,17 @@ class Store:
         rows = self._rows(select(projects).where(self._at(projects), projects.c.project.in_(among)))
         return max((row["paused_until"] for row in rows if row["paused_until"]), default=None)
 
+    def unsearched(self, among: Collection[str], now: datetime) -> list[str]:
+        """The projects in which it is time to search for summaries from before this database."""
+        due = func.coalesce(projects.c.search_at, projects.c.polled_at) <= now
+        query = select(projects.c.project).where(self._at(projects), projects.c.searched.is_not(True), due)
+        return [row["project"] for row in self._rows(query) if row["project"] in among]
+
+    def search_again(self, project: str, at: datetime | None) -> None:
+        """None is never."""
+        with self._database.begin() as connection:
+            self._set_project(connection, project, searched=at is None, search_at=at)
+
     # Reports
 
     def record(self, report: ReportId) -> Record:

@@ -1,11 +1,12 @@
 """The bot's view of a Bugzilla site."""
 
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
 
 from connectors.base import Capabilities, Changes, Dialect, Report, ReportId
 from connectors.bugzilla.api import Api
-from connectors.bugzilla.polling import poll
+from connectors.bugzilla.polling import holding, poll
 from connectors.bugzilla.replies import WITHDRAWN, Account, Bugs, Created, Extensions, Note, Notes, Products, Verdict
 from connectors.bugzilla.settings import BugzillaSettings
 from connectors.bugzilla.threads import as_report, short_name
@@ -57,6 +58,10 @@ class BugzillaConnector:
 
     def _has_product(self, name: str) -> bool:
         return bool(self._api.get(Products, "product", names=name, include_fields="name").products)
+
+    def find_summaries(self, projects: Sequence[str], phrase: str) -> Iterator[tuple[str, list[ReportId]]]:
+        for project in projects:
+            yield project, [ReportId(project, str(row.id)) for row in holding(self._api, project, self.login, phrase)]
 
     def read(self, report: ReportId) -> Report:
         # Mozilla's fork leaves folded comments out unless asked, and the account's own must all be known.

@@ -39,15 +39,27 @@ def poll(api: Api, product: str, watermark: Watermark, min_replies: int) -> Chan
     return Changes(tuple(changes), watermark.cursor_after(found, polled))
 
 
+def holding(api: Api, product: str, login: str, phrase: str) -> list[Row]:
+    """The bugs that have a comment by `login`, and one with `phrase`."""
+    by_account = {"f1": "commenter", "o1": "equals", "v1": login}
+    return _rows(api, product, {**by_account, "f2": "longdesc", "o2": "substring", "v2": phrase})[0]
+
+
 def _search(api: Api, product: str, start: datetime, min_replies: int) -> tuple[list[Row], datetime]:
-    """The rows, and the server's time at the first page."""
-    query: dict[str, object] = {
-        "product": product,
+    tests: dict[str, object] = {
         "last_change_time": _stamp(start + timedelta(seconds=1) - TICK),
         # The two tests are a group of their own, since a top-level OR would take in `last_change_time` too.
         **{"f1": "OP", "j1": "OR", "f4": "CP"},
         **{"f2": "longdescs.count", "o2": "greaterthaneq", "v2": min_replies + 1},
         **{"f3": "longdesc", "o3": "substring", "v3": COMMAND_STEM},
+    }
+    return _rows(api, product, tests)
+
+
+def _rows(api: Api, product: str, tests: dict[str, object]) -> tuple[list[Row], datetime]:
+    """The rows, and the server's time at the first page."""
+    query = tests | {
+        "product": product,
         # Pages go by id, since with `offset` a bug that changes meanwhile would push another off its page.
         **{"f5": "bug_id", "o5": "greaterthan", "order": "bug_id", "limit": PAGE},
         "include_fields": ",".join(Row.model_fields),

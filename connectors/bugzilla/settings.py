@@ -7,7 +7,7 @@ from urllib.parse import parse_qs, urlsplit
 from pydantic import Field, field_validator
 
 from connectors.base import Connector, ReportId
-from connectors.settings import TrackerSettings, secret_from
+from connectors.settings import TrackerSettings, VariableName, secret_from
 from connectors.urls import site_root
 
 _PAGE = re.compile(r"/(?:rest|\w+\.cgi)$")
@@ -21,7 +21,7 @@ class BugzillaSettings(TrackerSettings):
     url: str
     login: str | None = Field(default=None, repr=False)
     """Stock Bugzilla cannot say whom a key belongs to, so it needs this."""
-    token_env: str | None = "BUGZILLA_API_KEY"
+    token_env: VariableName | None = "BUGZILLA_API_KEY"
     """None reads anonymously."""
     bots: tuple[str, ...] = Field(default=(), repr=False)
     """Logins of automatic accounts, which Bugzilla does not tell from people."""
@@ -43,14 +43,6 @@ class BugzillaSettings(TrackerSettings):
         if "" in names or len(names) < len(products):
             raise ValueError('name each product once, as in ["Firefox", "Core"]')
         return tuple(product.strip() for product in products)
-
-    @field_validator("token_env")
-    @classmethod
-    def _check_variable(cls, name: str | None) -> str | None:
-        # Later messages show the variable's name, so a key pasted here must stop now. Keys have 40 characters.
-        if name is not None and (not name.isidentifier() or (len(name) >= 40 and name.isalnum())):
-            raise ValueError('must be the name of an environment variable, such as "BUGZILLA_API_KEY", not the key')
-        return name
 
     @property
     def address(self) -> str:

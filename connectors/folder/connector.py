@@ -1,7 +1,7 @@
 """A folder behind the `Connector` interface. The bot's comment goes into the thread's own file."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -12,7 +12,7 @@ from connectors.base import Capabilities, Changes, Dialect, OwnComment, Report, 
 from connectors.errors import AccessError, GoneError, RefusedError, UnavailableError
 from connectors.folder.contents import Contents, Entry, contents_of, file_of, parse
 from connectors.folder.polling import Watcher
-from connectors.folder.rewriting import replace_if_unchanged, with_record
+from connectors.folder.rewriting import locked, replace_if_unchanged, with_record
 from connectors.github.export import is_export
 from summarizer.errors import InputError
 
@@ -35,6 +35,10 @@ class FolderConnector:
 
     def changes(self, project: str, cursor: str | None, since: datetime, min_replies: int) -> Changes:
         return self._watcher.poll(project, cursor, since)
+
+    def find_summaries(self, projects: Sequence[str], phrase: str) -> Iterator[tuple[str, list[ReportId]]]:
+        for project in projects:
+            yield project, [ReportId(project, name) for name in self._watcher.holding(phrase)]
 
     def read(self, report: ReportId) -> Report:
         path = self._path(report)
@@ -106,23 +110,30 @@ class FolderConnector:
         return path
 
     def _rewrite(self, report: ReportId, change: Callable[[Entry], object]) -> None:
-        """Apply `change` to the thread's record, and start over if someone saves the file meanwhile."""
+        """Apply `change` to the thread's record, and start over if someone saves the file without the lock."""
         path = self._path(report)
         try:
-            for _ in range(_ATTEMPTS):
-                old = path.read_bytes()
-                entry = _entry(report, parse(path))
-                if is_export(entry.record):
-                    raise RefusedError(f"Cannot write to {path}: {_EXPORT}.")
-                if path.read_bytes() != old:
-                    continue
-                change(entry)
-                new = with_record(old, entry.position, entry.record, lines=path.suffix.lower() == ".jsonl")
-                if new == old or replace_if_unchanged(path, old, new):
+            with locked(path):
+                if any(_rewritten(path, report, change) for _ in range(_ATTEMPTS)):
                     return
+        except TimeoutError:
+            raise UnavailableError(f"Another program holds the lock beside {path}, so it was left alone.") from None
         except OSError as error:
-            raise RefusedError(f"Cannot write to {path}: {error.strerror}.") from None
+            # Not a refusal, which is final: a full disk is cleared, and the write is then still owed.
+            raise UnavailableError(f"Cannot write to {path}: {error.strerror}.") from None
         raise UnavailableError(f"{path} keeps changing, so it was left alone for now.")
+
+
+def _rewritten(path: Path, report: ReportId, change: Callable[[Entry], object]) -> bool:
+    old = path.read_bytes()
+    entry = _entry(report, parse(path))
+    if is_export(entry.record):
+        raise RefusedError(f"Cannot write to {path}: {_EXPORT}.")
+    if path.read_bytes() != old:
+        return False
+    change(entry)
+    new = with_record(old, entry.position, entry.record, lines=path.suffix.lower() == ".jsonl")
+    return new == old or replace_if_unchanged(path, old, new)
 
 
 def _entry(report: ReportId, contents: Contents) -> Entry:

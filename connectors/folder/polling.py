@@ -2,12 +2,12 @@
 
 import json
 import os
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from hashlib import blake2b
 from pathlib import Path
 from stat import S_ISREG
 
-import structlog
 from pydantic import BaseModel, TypeAdapter
 
 from connectors.base import COMMAND_STEM, Change, Changes, ReportId
@@ -32,56 +32,59 @@ class Watcher:
     def __init__(self, folder: Path, login: str) -> None:
         self._folder = folder
         self._login = login
-        self._told: dict[str, list[str]] = {}
-        """The faults logged so far, by file. Each process names them once."""
+        self._faults: dict[str, list[str]] = {}
+        """By file, so that a broken one is not parsed again until it changes."""
 
     def poll(self, project: str, cursor: str | None, since: datetime) -> Changes:
         before = _CURSOR.validate_json(cursor or "{}")
         after: dict[str, _Seen] = {}
         changes: list[Change] = []
-        for name, status in self._files():
+        files, faults = self._files()
+        for name, status in files:
             after[name], entries = self._look(name, status, before.get(name, _Seen()))
+            faults += self._faults.get(name, [])
             if cursor is not None or changed_at(status) >= since.timestamp():
                 changes += [self._change(ReportId(project, key), entry, status) for key, entry in entries.items()]
-        return Changes(tuple(changes), _CURSOR.dump_json(after).decode())
+        return Changes(tuple(changes), _CURSOR.dump_json(after).decode(), tuple(faults))
 
-    def _files(self) -> list[tuple[str, os.stat_result]]:
+    def holding(self, phrase: str) -> Iterator[str]:
+        """The threads in which the account wrote `phrase`."""
+        for name, _ in self._files()[0]:
+            for key, entry in contents_of(self._folder / name).entries.items():
+                if any(each.author.lower() == self._login and phrase in each.body for each in entry.thread.comments):
+                    yield key
+
+    def _files(self) -> tuple[list[tuple[str, os.stat_result]], list[str]]:
+        """The thread files, and the faults of those that cannot be opened."""
         try:
             paths = sorted(self._folder.iterdir())
         except OSError as error:
             raise AccessError(f"Cannot read the folder {self._folder}: {error.strerror}.") from None
-        files = []
+        files, faults = [], []
         for path in paths:
             if path.suffix.lower() not in (".json", ".jsonl") or path.name.startswith("."):
                 continue
             try:
                 files.append((path.name.encode().decode(), path.stat()))
             except OSError as error:
-                self._tell(path.name, [f"Cannot read {path}: {error.strerror}."])
+                faults.append(f"Cannot read {path}: {error.strerror}.")
             except UnicodeError:
-                self._tell(path.name, [f"The name of {str(path)!a} is not UTF-8. Rename the file."])
-        return [(name, status) for name, status in files if S_ISREG(status.st_mode)]
+                faults.append(f"The name of {str(path)!a} is not UTF-8. Rename the file.")
+        return [(name, status) for name, status in files if S_ISREG(status.st_mode)], faults
 
     def _look(self, name: str, status: os.stat_result, seen: _Seen) -> tuple[_Seen, dict[str, Entry]]:
         """The file as it is now, and its threads that are new or different."""
         now = fingerprint(status)
-        if now and now == seen.fingerprint and (not seen.faulty or name in self._told):
+        if now and now == seen.fingerprint and (not seen.faulty or name in self._faults):
             return seen, {}
         try:
             contents = contents_of(self._folder / name)
         except FileNotFoundError:
             return seen, {}
-        self._tell(name, contents.faults)
+        self._faults[name] = contents.faults[:_FAULTS_SHOWN]
         digests = {key: _digest(entry) for key, entry in contents.entries.items()}
         changed = {key: entry for key, entry in contents.entries.items() if digests[key] != seen.digests.get(key)}
         return _Seen(fingerprint=now, digests=digests, faulty=bool(contents.faults)), changed
-
-    def _tell(self, name: str, faults: list[str]) -> None:
-        if faults != self._told.pop(name, []):
-            for fault in faults[:_FAULTS_SHOWN]:
-                structlog.get_logger().warning("skipped bad input", reason=fault)
-        if faults:
-            self._told[name] = faults
 
     def _change(self, report: ReportId, entry: Entry, status: os.stat_result) -> Change:
         theirs = (each for each in entry.thread.comments if not (each.bot and each.author.lower() == self._login))

@@ -6,8 +6,16 @@ import os
 import re
 import shutil
 from pathlib import Path
-from secrets import token_hex
 from typing import Any
+
+from filelock import BaseFileLock, FileLock
+
+_LOCK_SECONDS = 30
+
+
+def locked(path: Path) -> BaseFileLock:
+    """The lock that every writer in the file's folder takes. Entering it may raise `TimeoutError`."""
+    return FileLock(path.resolve().with_name(".bugbrief.lock"), timeout=_LOCK_SECONDS)
 
 
 def with_record(data: bytes, position: int, record: dict[str, Any], *, lines: bool) -> bytes:
@@ -19,9 +27,10 @@ def with_record(data: bytes, position: int, record: dict[str, Any], *, lines: bo
 
 
 def replace_if_unchanged(path: Path, old: bytes, new: bytes) -> bool:
-    """Swap in `new` in one step, unless someone has changed the file since it held `old`."""
+    """Swap in `new` in one step, unless someone has changed the file since it held `old`. Needs the lock."""
     path = path.resolve()
-    draft = path.with_name(f".bugbrief-{token_hex(8)}.tmp")
+    draft = path.with_name(".bugbrief.tmp")
+    draft.unlink(missing_ok=True)  # Left by a process that was killed.
     try:
         with draft.open("xb") as stream:
             shutil.copymode(path, draft)

@@ -76,14 +76,16 @@ class Api:
         raise self._nonsense()
 
     def page(self, reply: Reply, model: type[Row]) -> Page[Row]:
-        links = requests.utils.parse_header_links(reply.headers.get("link", ""))
-        following = next((self.path_of(link["url"]) for link in links if link.get("rel") == "next"), None)
         try:
             if isinstance(rows := json.loads(reply.text), list):
-                return Page([model.model_validate(row) for row in rows], following)
+                return Page([model.model_validate(row) for row in rows], self.next_page(reply))
         except ValueError:
             pass
         raise self._nonsense()
+
+    def next_page(self, reply: Reply) -> str | None:
+        links = requests.utils.parse_header_links(reply.headers.get("link", ""))
+        return next((self.path_of(link["url"]) for link in links if link.get("rel") == "next"), None)
 
     def path_of(self, url: str) -> str:
         """A URL from a reply, less its host: wherever it points, the token goes to the configured server alone."""

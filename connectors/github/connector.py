@@ -1,5 +1,6 @@
 """GitHub behind the `Connector` interface."""
 
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
 from urllib.parse import quote
@@ -12,6 +13,7 @@ from connectors.github.account import BOT_SUFFIX, Account
 from connectors.github.api import PAGE_SIZE, Api
 from connectors.github.polling import poll
 from connectors.github.replies import Issue, IssueComment, Repository, as_thread, description_id
+from connectors.github.searching import commented
 from summarizer.thread import Thread
 
 _MOST_COMMENTS = 2500
@@ -45,6 +47,9 @@ class GitHubConnector:
             self._account.forget(project)
             raise AccessError(str(error)) from None
 
+    def find_summaries(self, projects: Sequence[str], phrase: str) -> Iterator[tuple[str, list[ReportId]]]:
+        return commented(self._account, projects, phrase)
+
     def read(self, report: ReportId) -> Report:
         api = self._account.api(report.project)
         issue = api.parse(api.get(f"/repos/{report.project}/issues/{report.number}"), Issue)
@@ -66,6 +71,7 @@ class GitHubConnector:
             accounts={comment.number: comment.author.lower() for comment in thread.comments},
             restricted=repository.private or repository.visibility != "public",
             unwritable=_unwritable(repository, issue, has_own=bool(own)),
+            locked=issue.locked and not repository.archived,
             pin_free=issue.pin_free,
         )
 

@@ -4,10 +4,10 @@ import json
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
-from email.utils import parsedate_to_datetime
+from datetime import timedelta
 
 from connectors.errors import AccessError, GoneError, RateLimitError, RefusedError, TrackerError, UnavailableError
+from connectors.headers import retry_after, server_time
 
 _FIRST_PAUSE = timedelta(seconds=60)
 _LONGEST_PAUSE = timedelta(hours=1)
@@ -20,14 +20,6 @@ class Reply:
     headers: Mapping[str, str]
     """Names are in lower case."""
     text: str
-
-    @property
-    def sent(self) -> datetime:
-        """By the server's clock, which ours may not match."""
-        try:
-            return parsedate_to_datetime(self.headers.get("date", "")).astimezone(UTC)
-        except ValueError:
-            return datetime.now(UTC)
 
     @property
     def complaint(self) -> str:
@@ -70,11 +62,11 @@ def _pause(reply: Reply, limits_in_a_row: int) -> timedelta | None:
     """How long a rate limit asks us to wait, by docs.github.com's "Rate limits for the REST API"."""
     if reply.status not in (403, 422, 429):
         return None
-    if (seconds := reply.headers.get("retry-after", "")).isdecimal():
-        return timedelta(seconds=int(seconds))
+    if "retry-after" in reply.headers:
+        return retry_after(reply.headers)
     reset = reply.headers.get("x-ratelimit-reset", "")
     if reply.status != 422 and reply.headers.get("x-ratelimit-remaining") == "0" and reset.isdecimal():
-        return timedelta(seconds=max(int(reset) - reply.sent.timestamp(), 0) + 1)
+        return timedelta(seconds=max(int(reset) - server_time(reply.headers).timestamp(), 0) + 1)
     if reply.status == 429 or _SAYS_SLOW_DOWN.search(reply.complaint):
         return min(_FIRST_PAUSE * (1 << min(limits_in_a_row, 10)), _LONGEST_PAUSE)
     return None

@@ -10,16 +10,14 @@ from typing import TypeVar
 
 from pydantic import BaseModel
 
-from connectors.base import COMMAND_STEM, Change, Changes, ReportId
+from connectors.base import COMMAND_LIFE, COMMAND_STEM, Change, Changes, ReportId
 from connectors.github.api import PAGE_SIZE, Api
 from connectors.github.replies import Issue, IssueComment, Post
+from connectors.headers import server_time
+from connectors.watermark import OVERLAP
 
-_OVERLAP = timedelta(minutes=5)
-"""A row may show up after others with later times."""
 _URL_LIFE = timedelta(days=30)
 """How far `since` may lag. Moving it changes the URL, which makes the ETag useless once."""
-_COMMAND_LIFE = timedelta(days=1)
-"""Older requests are not answered, so a first poll need not page through older comments."""
 _SECOND = timedelta(seconds=1)
 
 Row = TypeVar("Row", bound=Post)
@@ -46,7 +44,7 @@ def poll(api: Api, project: str, cursor: str | None, since: datetime) -> Changes
     start = _Cursor.model_validate_json(cursor) if cursor else None
     place = start.issues if start else _Place(since=since, floor=since)
     issues, issues_place, now = _news(api, f"/repos/{project}/issues?state=all&", Issue, place)
-    since = max(since, now - _COMMAND_LIFE)
+    since = max(since, now - COMMAND_LIFE)
     place = start.comments if start else _Place(since=since, floor=since)
     comments, comments_place, _ = _news(api, f"/repos/{project}/issues/comments?", IssueComment, place)
     moved = _Cursor(issues=issues_place, comments=comments_place)
@@ -56,22 +54,23 @@ def poll(api: Api, project: str, cursor: str | None, since: datetime) -> Changes
 def _news(api: Api, path: str, model: type[Row], place: _Place) -> tuple[list[Row], _Place, datetime]:
     """The rows not seen before, the place after them, and the server's time."""
     reply = api.get(_listing(path, place.since, "desc"), place.etag)
+    now = server_time(reply.headers)
     if reply.status == 304:
-        return [], place, reply.sent
+        return [], place, now
     head = api.page(reply, model)
     times = [row.updated_at for row in head.rows] or [place.floor]
     rows = head.rows
     if head.next and min(times) >= place.floor:
         rows = [*_backlog(api, path, model, place.floor, min(times)), *rows]
     recent = {_digest(row): row for row in rows if row.updated_at >= place.floor}
-    floor = max(place.floor, min(max(times), reply.sent) - _OVERLAP)
+    floor = max(place.floor, min(max(times), now) - OVERLAP)
     seen = tuple(digest for digest, row in recent.items() if row.updated_at >= floor)
     if floor - place.since > _URL_LIFE:
         moved = _Place(since=floor, floor=floor, seen=seen)
     else:
         moved = _Place(since=place.since, floor=floor, seen=seen, etag=reply.headers.get("etag"))
     known = set(place.seen)
-    return [row for digest, row in recent.items() if digest not in known], moved, reply.sent
+    return [row for digest, row in recent.items() if digest not in known], moved, now
 
 
 def _backlog(api: Api, path: str, model: type[Row], since: datetime, until: datetime) -> Iterator[Row]:

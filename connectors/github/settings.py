@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from pydantic import Field, field_validator, model_validator
 
 from connectors.base import Connector, ReportId
-from connectors.settings import ConfigPath, TrackerSettings
+from connectors.settings import ConfigPath, TrackerSettings, VariableName
 from connectors.urls import site_root
 from summarizer.errors import InputError
 
@@ -52,11 +52,11 @@ class GitHubSettings(TrackerSettings):
     kind: Literal["github"] = "github"
     url: str = PUBLIC_API
     login: str | None = None
-    token_env: str | None = "GITHUB_TOKEN"
+    token_env: VariableName | None = "GITHUB_TOKEN"
     """None reads without an account."""
     app_id: int | str | None = None
     private_key_file: ConfigPath | None = None
-    private_key_env: str | None = None
+    private_key_env: VariableName | None = None
     timeout: int = Field(default=30, gt=0)
     """Seconds."""
     seconds_between_writes: float = Field(default=1, ge=0)
@@ -78,14 +78,6 @@ class GitHubSettings(TrackerSettings):
         if len({project.lower() for project in projects}) < len(projects):
             raise ValueError("a repository is named twice: remove one")
         return projects
-
-    @field_validator("token_env", "private_key_env")
-    @classmethod
-    def _check_variable(cls, name: str | None) -> str | None:
-        # Later messages show the variable's name, so a secret pasted here must stop now.
-        if name is not None and (not name.isidentifier() or re.match(r"gh[pousr]_|github_pat_", name)):
-            raise ValueError('must be the name of an environment variable, such as "GITHUB_TOKEN", not the secret')
-        return name
 
     @model_validator(mode="after")
     def _check_app(self) -> Self:

@@ -1,5 +1,6 @@
 """The bot's view of a Launchpad site."""
 
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
 from itertools import chain
@@ -8,7 +9,7 @@ from connectors.base import Capabilities, Changes, Dialect, Report, ReportId
 from connectors.errors import AccessError, GoneError, RefusedError, UnavailableError
 from connectors.launchpad import credentials
 from connectors.launchpad.api import Api
-from connectors.launchpad.polling import Poll
+from connectors.launchpad.polling import Poll, search
 from connectors.launchpad.replies import Bug, Message, Page, Person, Target, Task, messages, pages
 from connectors.launchpad.settings import LaunchpadSettings, target_of
 from connectors.launchpad.threads import as_report
@@ -53,6 +54,12 @@ class LaunchpadConnector:
             raise AccessError(f'"{project}" is a group of projects. List its members in `projects`.')
         if (name := target_of(target.self_link.removeprefix(self._api.root))) != project:
             raise AccessError(f'"{project}" is now called "{name}". Write that in `projects`.')
+
+    def find_summaries(self, projects: Sequence[str], phrase: str) -> Iterator[tuple[str, list[ReportId]]]:
+        for project in projects:
+            # Launchpad does not search the text of comments.
+            tasks = chain.from_iterable(search(self._api, project, bug_commenter=f"{self._api.root}~{self.login}"))
+            yield project, [ReportId(project, str(bug)) for bug in dict.fromkeys(task.bug for task in tasks)]
 
     def read(self, report: ReportId) -> Report:
         url = self._url(report)

@@ -5,17 +5,21 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 from itertools import chain, pairwise
 
-from connectors.base import COMMAND_STEM, Change, Changes, ReportId
+from connectors.base import COMMAND_LIFE, COMMAND_STEM, Change, Changes, ReportId
 from connectors.errors import GoneError
 from connectors.launchpad.api import Api, encode
 from connectors.launchpad.replies import Bug, Page, Task, messages, pages
 from connectors.watermark import TICK, Sighting, Watermark
 
-_COMMAND_LIFE = timedelta(days=1)
-"""No older request is answered, so on first sight no older short bug is looked at."""
 _MAIL_DELAY = timedelta(hours=1)
 """A comment sent by mail bears the time of sending, not of arrival."""
 _TAIL = 20
+
+
+def search(api: Api, project: str, **arguments: object) -> Iterator[tuple[Task, ...]]:
+    """Pages of tasks. By default Launchpad would leave out closed bugs and duplicates."""
+    query = encode("searchTasks", arguments | {"status": api.statuses, "omit_duplicates": False})
+    return pages(api, Page[Task], f"{api.root}{project}?{query}")
 
 
 class Poll:
@@ -48,7 +52,7 @@ class Poll:
         for number in chain.from_iterable(self._search("-message_count")):
             if (bug := self._bug(number)) and bug.message_count <= min_replies:
                 break
-        self._watermark = Watermark(start=max(self._watermark.start, self._api.now - _COMMAND_LIFE))
+        self._watermark = Watermark(start=max(self._watermark.start, self._api.now - COMMAND_LIFE))
 
     def _catch_up(self) -> datetime:
         """Fetch bugs, latest first, until the rest are as we left them. Returns the server's time at the search."""
@@ -69,16 +73,9 @@ class Poll:
         return all(seen[later].updated >= seen[earlier].updated for later, earlier in pairwise(numbers))
 
     def _search(self, order: str) -> Iterator[list[int]]:
-        """Pages of bug numbers. By default Launchpad would leave out closed bugs and duplicates."""
-        arguments: dict[str, object] = {
-            "modified_since": (self._watermark.start - TICK).isoformat(),
-            "order_by": [order, "id"],
-            "status": self._api.statuses,
-            "omit_duplicates": False,
-        }
-        for tasks in pages(
-            self._api, Page[Task], f"{self._api.root}{self._project}?{encode('searchTasks', arguments)}"
-        ):
+        """Pages of bug numbers."""
+        since = (self._watermark.start - TICK).isoformat()
+        for tasks in search(self._api, self._project, modified_since=since, order_by=[order, "id"]):
             self._open.update(task.bug for task in tasks if not task.is_complete)
             yield list(dict.fromkeys(task.bug for task in tasks))
 

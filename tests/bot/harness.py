@@ -1,6 +1,7 @@
 """The whole bot on a local tracker and that tracker's clock, with a summarizer that tests can predict."""
 
 import os
+from collections import deque
 from contextlib import ExitStack
 from datetime import UTC, datetime, timedelta
 from threading import Event
@@ -17,6 +18,10 @@ from summarizer.summary import Item, Summary
 from summarizer.thread import Comment, Thread
 
 SECTIONS = {"Steps:": "reproduction", "Cause:": "cause", "Fix:": "solution"}
+
+
+class Crash(BaseException):
+    """Like a kill, it runs none of the bot's handling of errors."""
 
 
 def on(*trackers):
@@ -44,7 +49,7 @@ class ScriptedEngine:
     """Quotes the description, pinned comments, and those that start with a key of `SECTIONS`."""
 
     def __init__(self):
-        self.requests = []
+        self.requests = deque(maxlen=50)
 
     def load(self, method):
         pass

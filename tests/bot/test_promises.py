@@ -7,11 +7,7 @@ import pytest
 
 from bot.store.store import Store
 from summarizer.errors import ModelError
-from tests.bot.harness import Bot, editable, make_thread, on, remote
-
-
-class Crash(BaseException):
-    """Like a kill, it runs none of the bot's handling of errors."""
+from tests.bot.harness import Bot, Crash, editable, make_thread, on, remote
 
 
 def fix_of(tracker, report):

@@ -369,7 +369,9 @@ class _Handler(BaseHTTPRequestHandler):
 
     def respond(self):
         tracker = self.server.tracker
-        body = self.rfile.read(int(self.headers.get("Content-Length") or 0))
+        length = int(self.headers.get("Content-Length") or 0)
+        if len(body := self.rfile.read(length)) < length:
+            raise ConnectionAbortedError
         request = Request(self.command, self.path, self.headers, body)
         reply = tracker.answer(request)
         if reply is None:

@@ -135,7 +135,7 @@ class BugzillaServer(HttpTracker):
             for bug in self.bugs.values()
             if self._readable(request, bug)
             and bug.extra.get("moved_to", bug.id.project) in request.lists["product"]
-            and bug.updated >= datetime.fromisoformat(query["last_change_time"])
+            and bug.updated >= datetime.fromisoformat(query.get("last_change_time", "1970-01-01T00:00:00Z"))
             and self._matches(request, bug)
         ]
         rows = [self._bug_json(request, bug) for bug in found[: int(query["limit"])]]
@@ -148,6 +148,7 @@ class BugzillaServer(HttpTracker):
         tests = {
             ("longdescs.count", "greaterthaneq"): lambda value: len(texts) >= int(value),
             ("longdesc", "substring"): lambda value: any(value.lower() in text for text in texts),
+            ("commenter", "equals"): lambda value: any(self.account(post.author) == value for post in bug.posts),
             ("bug_id", "greaterthan"): lambda value: int(bug.id.number) > int(value),
         }
         groups = [(all, [])]

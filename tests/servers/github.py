@@ -17,6 +17,7 @@ REPO = "/repos/{owner}/{repo}"
 ROUTES = {
     ("GET", "/user"): "_user",
     ("GET", "/app"): "_app",
+    ("GET", "/search/issues"): "_search",
     ("POST", "/app/installations/{installation_id}/access_tokens"): "_access_token",
     ("GET", REPO): "_repository",
     ("GET", REPO + "/installation"): "_installation",
@@ -250,6 +251,20 @@ class GitHubServer(HttpTracker):
         state = request.query.get("state", "open")
         rows = [(bug.updated, bug.posts[0].created, bug) for bug in self._bugs(project) if state in ("all", bug.state)]
         return self._listing(request, rows, lambda bug: self.replies.issue(self._name(project), bug))
+
+    def _search(self, request):
+        terms = request.query["q"]
+        phrase, who = re.fullmatch(r'"(.+)" in:comments is:issue commenter:(\S+)( repo:\S+)+', terms).group(1, 2)
+        author = re.sub("^app/(.+)", r"\1[bot]", who)
+        bugs = [bug for name in re.findall(r"repo:(\S+)", terms) for bug in self._bugs(name)]
+        hits = {bug.id: bug for bug, post in self._replies(bugs) if post.author == author and phrase in post.body}
+
+        def show(bug):
+            return self.replies.issue(self._name(bug.id.project), bug) | {"score": 1}
+
+        reply = self._page(request, list(hits.values())[:1000], show)
+        reply.body = {"total_count": len(hits), "incomplete_results": False, "items": reply.body}
+        return reply
 
     def _feed(self, request, project):
         rows = [(p.edited or p.created, p.created, (bug, p)) for bug, p in self._replies(self._bugs(project))]

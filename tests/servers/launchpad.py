@@ -227,7 +227,9 @@ class LaunchpadServer(HttpTracker):
             return self._entry(kind, name)
         return self._search(request, name, **self._arguments(request.query, f"{kind}-{request.query['ws.op']}"))
 
-    def _search(self, request, name, modified_since=None, status=None, omit_duplicates=True, order_by=("id",)):
+    def _search(self, request, name, modified_since=None, status=None, omit_duplicates=True, order_by=("id",), **more):
+        commenter = more.pop("bug_commenter", None)
+        assert not more, more
         wanted = set(status or wadl.statuses() - _COMPLETE - {"Unknown"})
         if not wanted <= wadl.statuses() - {"Unknown"}:
             raise Refusal(400, "status: Invalid value.")
@@ -236,6 +238,7 @@ class LaunchpadServer(HttpTracker):
             for bug in self.bugs.values()
             if self._readable(request, bug) and not (omit_duplicates and bug.extra.get("duplicate_of"))
             if not modified_since or _updated(bug) > datetime.fromisoformat(modified_since)
+            if not commenter or any(f"{self.api}~{post.author}" == commenter for post in bug.posts)
             for target, state in _statuses(bug).items()
             if state in wanted and (target == name or target.startswith(f"{name}/+source/"))
         ]

@@ -1,5 +1,7 @@
 """launchpadlib's own description of API 1.0, with what the `devel` API adds to bugs and messages."""
 
+import re
+from copy import deepcopy
 from functools import cache
 from importlib.resources import files
 
@@ -7,6 +9,7 @@ from lxml import etree
 
 BASE = b"https://api.launchpad.test/1.0/"
 _WADL = "http://research.sun.com/wadl/2006/10"
+_SERVED = re.compile("(service-root|projects?|bug|bug_task|message)(-|$)")
 
 
 def _operation(name, *arguments):
@@ -42,7 +45,13 @@ def _tree():
 
 @cache
 def text():
-    return etree.tostring(_tree())
+    """Less the prose, and the types that the server never sends: a client parses all of it at each sign-in."""
+    root = deepcopy(_tree())
+    etree.strip_elements(root, "{*}doc")
+    for element in list(root):
+        if element.get("id") and not _SERVED.match(element.get("id")):
+            root.remove(element)
+    return etree.tostring(root)
 
 
 @cache

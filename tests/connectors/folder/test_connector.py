@@ -6,7 +6,6 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from structlog.testing import capture_logs
 
 from connectors.base import ReportId
 from connectors.errors import AccessError, GoneError, RefusedError, UnavailableError
@@ -90,17 +89,16 @@ def test_a_settled_file_is_parsed_once_until_it_changes(tmp_path, connector, mon
     assert poll(connector, cursor)[0] == ["many.jsonl/new"]
 
 
-def test_bad_files_and_lines_are_named_once_and_cost_no_other_thread(tmp_path, connector):
+def test_bad_files_and_lines_are_named_at_each_poll_and_cost_no_other_thread(tmp_path, connector):
     (tmp_path / "broken.json").write_text('{"id": ')
     (tmp_path / "dangling.json").symlink_to("nowhere")
     lines = [json.dumps(record("a")), "{oops", json.dumps(record("a")), '{"tracker": 1}', json.dumps(record("b"))]
     (tmp_path / "many.jsonl").write_text("\n".join(lines))
-    with capture_logs() as logs:
-        names, cursor = poll(connector)
-        poll(connector, cursor)
+    names, cursor = poll(connector)
+    faults = connector.changes("threads", cursor, datetime.now(UTC), 0).faults
     assert names == ["many.jsonl/a", "many.jsonl/b"]
     expected = ["dangling.json", "broken.json", "line 2", "line 3 repeats", "line 4"]
-    assert all(part in log["reason"] for part, log in zip(expected, logs, strict=True))
+    assert all(part in fault for part, fault in zip(expected, faults, strict=True))
     connector.post(ReportId("threads", "many.jsonl/b"), "Summary")
     assert (tmp_path / "many.jsonl").read_text().split("\n")[:4] == lines[:4]
     save(tmp_path / "broken.json", record())
@@ -171,12 +169,22 @@ def test_a_change_made_during_a_write_is_kept(tmp_path, connector, someone_saves
     assert (found.thread.title, len(found.own)) == ("Retitled", 1)
 
 
+def test_a_write_waits_for_the_lock_and_clears_a_killed_writers_draft(tmp_path, connector, monkeypatch):
+    path = save(tmp_path / "a.json", record())
+    monkeypatch.setattr(rewriting, "_LOCK_SECONDS", 0)
+    (tmp_path / ".bugbrief.tmp").write_text('{"id": ')
+    with rewriting.locked(path), pytest.raises(UnavailableError, match="holds the lock"):
+        connector.post(A_JSON, "Summary")
+    connector.post(A_JSON, "Summary")
+    assert (len(connector.read(A_JSON).own), list(tmp_path.glob("*.tmp"))) == (1, [])
+
+
 def test_a_file_that_never_rests_is_left_alone(tmp_path, connector, someone_saves):
     path = save(tmp_path / "a.json", record())
     someone_saves(lambda: path.write_text(path.read_text() + "\n"))
     with pytest.raises(UnavailableError, match="keeps changing"):
         connector.post(A_JSON, "Summary")
-    assert (connector.read(A_JSON).own, list(tmp_path.iterdir())) == ((), [path])
+    assert (connector.read(A_JSON).own, list(tmp_path.glob("*.tmp"))) == ((), [])
 
 
 def test_a_full_disk_harms_no_file(tmp_path, connector, someone_saves):
@@ -185,9 +193,9 @@ def test_a_full_disk_harms_no_file(tmp_path, connector, someone_saves):
 
     original = save(tmp_path / "a.json", record()).read_bytes()
     someone_saves(fill)
-    with pytest.raises(RefusedError, match="No space left"):
+    with pytest.raises(UnavailableError, match="No space left"):
         connector.post(A_JSON, "Summary")
-    assert [path.read_bytes() for path in tmp_path.iterdir()] == [original]
+    assert [path.read_bytes() for path in tmp_path.iterdir() if path.suffix != ".lock"] == [original]
 
 
 def test_a_comment_without_an_id_goes_by_its_number_and_roles_make_maintainers(tmp_path, connector):
