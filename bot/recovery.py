@@ -15,13 +15,13 @@ from connectors.errors import AccessError, GoneError, UnavailableError
 log = structlog.get_logger(__name__)
 
 # What a tracker's search takes as a phrase: words alone.
-_PHRASE = NOTICE.partition(",")[0]
+PHRASE = NOTICE.partition(",")[0]
 
 
 def recover(connector: Connector, store: Store, projects: Sequence[str], now: datetime) -> None:
     """Search once in each project, since a new database cannot tell that it is not the first."""
     try:
-        for project, reports in connector.find_summaries(store.unsearched(projects, now), _PHRASE):
+        for project, reports in connector.find_summaries(store.unsearched(projects, now), PHRASE):
             with store.lock(project) as held:
                 if held:
                     _watch(store, reports, now)

@@ -2,15 +2,24 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from contextlib import AbstractContextManager, closing, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, Select, Table, and_, func, select
+from sqlalchemy import URL, ColumnElement, Row, Select, Table, and_, func, select
 
-from bot.store.database import Database
+from bot.store.database import IN_MEMORY, Database, OutdatedError, file_of
 from bot.store.tables import notices, projects, reports, writes
 from connectors.base import Quota, ReportId
+
+
+def open_to_read(url: URL) -> AbstractContextManager[Database]:
+    """The database as it is. An empty one stands in until a live run has set it up."""
+    if (file := file_of(url)) is None or file.exists():
+        with suppress(OutdatedError):
+            return closing(Database(url, migrate=False))
+    return closing(Database(IN_MEMORY))
 
 
 @dataclass(frozen=True)
@@ -44,6 +53,13 @@ class Overview:
     def writes_since(self, project: str, since: datetime) -> Counter[str]:
         """The writes that went through, by kind."""
         return self._tally(writes, "kind", [project], and_(writes.c.at >= since, writes.c.outcome == "done"))
+
+    def summaries(self, project: str) -> int:
+        return self._tally(reports, "project", [project], reports.c.watched & reports.c.comment_id.is_not(None)).total()
+
+    def reports_at(self, among: Collection[str], url: str) -> list[ReportId]:
+        query = select(reports.c.project, reports.c.number).where(self._within(reports, among), reports.c.url == url)
+        return [ReportId(*row) for row in self._rows(query)]
 
     def summarized(self, project: str) -> list[ReportId]:
         """The reports on which text of the bot's may be on show."""

@@ -52,7 +52,8 @@ class Store:
 
     def save_error(self, project: str, error: str, paused_until: datetime | None = None) -> None:
         with self._database.begin() as connection:
-            self._set_project(connection, project, error=error, paused_until=paused_until)
+            pause = {"paused_until": paused_until} if paused_until else {}
+            self._set_project(connection, project, error=error, **pause)
 
     def save_quota(self, project: str, quota: Quota) -> None:
         with self._database.begin() as connection:

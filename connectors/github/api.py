@@ -7,7 +7,6 @@ We use its requester rather than its objects, which fetch once more for each abs
 import json
 import logging
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from typing import Generic, TypeVar
 from urllib.parse import urlsplit
 
@@ -41,6 +40,8 @@ class Api:
         logging.getLogger("github").setLevel(logging.WARNING)
         self._root = urlsplit(settings.url)
         self._limits_in_a_row = 0
+        self.quota: Quota | None = None
+        """None on an Enterprise Server that has no rate limit."""
         self._requester = Github(
             base_url=settings.url,
             auth=auth,
@@ -50,13 +51,6 @@ class Api:
             seconds_between_requests=None,
             seconds_between_writes=settings.seconds_between_writes,
         ).requester
-
-    @property
-    def quota(self) -> Quota | None:
-        """None on an Enterprise Server that has no rate limit."""
-        left, limit = self._requester.rate_limiting
-        resets_at = datetime.fromtimestamp(self._requester.rate_limiting_resettime, UTC)
-        return Quota(left, limit, resets_at) if limit > 0 else None
 
     def get(self, path: str, etag: str | None = None) -> Reply:
         """With an `etag`, the reply may be an empty 304, which costs no quota."""
@@ -109,6 +103,7 @@ class Api:
         except RuntimeError:
             error = AccessError(f"{what}: {self._root.netloc} redirects elsewhere. Check that `url` is the API root.")
         else:
+            self.quota = reply.quota or self.quota
             if reply.status < 300 or reply.status == 304:
                 self._limits_in_a_row = 0
                 return reply

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import timedelta
 
+from connectors.base import Quota
 from connectors.errors import AccessError, GoneError, RateLimitError, RefusedError, TrackerError, UnavailableError
 from connectors.headers import retry_after, server_time
 
@@ -20,6 +21,17 @@ class Reply:
     headers: Mapping[str, str]
     """Names are in lower case."""
     text: str
+
+    @property
+    def quota(self) -> Quota | None:
+        """That of the REST API at large. Search and GraphQL each report one of their own."""
+        figures = [self.headers.get(f"x-ratelimit-{name}", "") for name in ("remaining", "limit", "reset")]
+        if self.headers.get("x-ratelimit-resource", "core") != "core":
+            return None
+        if not all(each.isdecimal() and len(each) <= 10 for each in figures):
+            return None
+        left, limit, reset = map(int, figures)
+        return Quota(left, limit, datetime.fromtimestamp(reset, UTC))
 
     @property
     def complaint(self) -> str:

@@ -125,15 +125,17 @@ class GitHubServer(HttpTracker):
                 if self.inspect:
                     self.inspect(method, route, reply)
                 reply = self._conditional(request, reply)
-                reply.headers |= self._standing(spent=reply.status != 304)
+                reply.headers |= self._standing(route, spent=reply.status != 304)
                 return reply
         return error(404, "Not Found")
 
-    def _standing(self, spent):
-        """The headers that tell a client its quota and its scopes."""
-        self.quota_used += spent
+    def _standing(self, route, spent):
+        """The headers that tell a client its quota and its scopes. Search has a quota of its own."""
+        searching = route.startswith("/search")
+        self.quota_used += spent and not searching
         resets = int((self.now + timedelta(hours=1)).timestamp())
         quota = {"Limit": 5000, "Remaining": max(5000 - self.quota_used, 1), "Reset": resets}
+        quota |= {"Resource": "search", "Limit": 30, "Remaining": 29} if searching else {"Resource": "core"}
         scopes = {} if self.scopes is None else {"X-OAuth-Scopes": self.scopes}
         return {f"X-RateLimit-{name}": value for name, value in quota.items()} | scopes
 

@@ -1,0 +1,122 @@
+"""Count the requests of whole `bugbrief run --once` processes, on the tests' local trackers.
+
+    .venv/bin/python -m benchmarks.quota
+
+Exits with 1 if a target is missed.
+"""
+
+import os
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import timedelta
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest import mock
+
+from bot.config import load_config
+from summarizer.thread import Thread
+from tests.servers.base import HttpTracker
+from tests.servers.bugzilla import BugzillaServer
+from tests.servers.github import GitHubServer
+from tests.servers.launchpad import LaunchpadServer
+
+SERVERS = {"GitHub": GitHubServer, "Bugzilla": BugzillaServer, "Launchpad": LaunchpadServer}
+TARGETS = {
+    ("GitHub", "first"): 25,
+    ("GitHub", "idle"): 2,
+    ("GitHub", "update"): 7,
+    ("Bugzilla", "idle"): 2,
+    ("Launchpad", "idle"): 2,
+}
+"""GitHub's count against the quota, signing in included. The others' count after signing in."""
+PASSES = {
+    "first": "First pass over 500 reports, one of them long",
+    "echo": "The next pass, which meets the bot's own comment",
+    "idle": "Idle pass",
+    "lull": "A new comment on a summarized report, before the lull",
+    "update": "An updated report whose summary is rewritten",
+}
+
+_EXAMPLE = Path(__file__).parents[1] / "examples" / "threads" / "quillpad-2817.json"
+_NEWS = "Cause: the root cause is that the lock is never released after a timeout, because the handler returns early."
+
+
+@dataclass(frozen=True)
+class Cost:
+    requests: int
+    charged: int
+    """Less GitHub's unchanged replies, which cost no quota."""
+    signing_in: int
+    writes: tuple[str, ...]
+
+    def against_target(self, tracker: str) -> int:
+        return self.charged if tracker == "GitHub" else self.requests - self.signing_in
+
+
+def measure(name: str, run_once: Callable[[Path], object]) -> dict[str, Cost]:
+    """The cost of each of `PASSES`. `run_once` is given the config."""
+    with SERVERS[name]() as server, TemporaryDirectory() as folder, mock.patch.dict(os.environ, server.env):
+        config = Path(folder, "bot.toml")
+        return {
+            label: _cost(server, config, run_once, keys) for label, keys in zip(PASSES, _story(server), strict=True)
+        }
+
+
+def _story(server: HttpTracker) -> Iterator[dict[str, object]]:
+    """Bring the tracker to the state before each pass, and yield the keys to run with."""
+    thread = Thread.model_validate_json(_EXAMPLE.read_bytes()).model_copy(update={"state": "open", "resolution": None})
+    short = thread.model_copy(update={"comments": thread.comments[:3]})
+    server.advance(hours=-1)
+    for place in range(499):
+        server.load(short, updated=server.now - timedelta(days=6) * (place + 1) / 500)
+    report = server.load(thread)
+    yield {}
+    server.advance(minutes=10)
+    yield {}
+    server.advance(minutes=10)
+    yield {}
+    server.comment(report, "ana", "Same here.")
+    server.advance(minutes=10)
+    yield {"quiet_for": "2h"}
+    server.comment(report, "ben", _NEWS)
+    server.advance(minutes=10)
+    # Another length makes sure of an edit, whatever the model makes of the news.
+    yield {"repost_every": "0", "max_words": 40}
+
+
+def _cost(server: HttpTracker, config: Path, run_once: Callable[[Path], object], keys: dict[str, object]) -> Cost:
+    config.write_text("dry_run = false\n" + server.toml(**keys))
+    server.requests.clear()
+    load_config(config).trackers[0].settings.connect()
+    signing_in = len(server.requests)
+    server.requests.clear()
+    server.writes.clear()
+    run_once(config)
+    charged = sum(request.status != 304 for request in server.requests)
+    return Cost(len(server.requests), charged, signing_in, tuple(write.kind for write in server.writes))
+
+
+def _as_a_process(config: Path) -> None:
+    command = [Path(sys.executable).with_name("bugbrief"), "run", "--once", "--config", config]
+    if (result := subprocess.run(command, capture_output=True, text=True)).returncode:
+        sys.exit(result.stderr)
+
+
+def main() -> None:
+    print("| Tracker | Pass | Requests | Against quota | Signing in | Writes | Target |", "| --- " * 7 + "|", sep="\n")
+    missed = False
+    for name in SERVERS:
+        for label, cost in measure(name, _as_a_process).items():
+            verdict = ""
+            if target := TARGETS.get((name, label)):
+                missed |= (miss := cost.against_target(name) > target)
+                verdict = f"≤ {target}: {'MISSED' if miss else 'met'}"
+            cells = (name, PASSES[label], cost.requests, cost.charged, cost.signing_in, ", ".join(cost.writes), verdict)
+            print("|", " | ".join(map(str, cells)), "|", flush=True)
+    sys.exit(missed)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,136 @@
+"""Try all that a run needs, and write nothing. One failure hides no other."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from functools import partial
+from pathlib import Path
+
+from sqlalchemy import URL
+
+from bot.admin.wording import counted
+from bot.batch import Engine
+from bot.config import Config, Tracker
+from bot.rehearsal import Rehearsal
+from bot.settings import SummarySettings
+from bot.store.database import IN_MEMORY, Database, DatabaseError, file_of
+from bot.store.overview import Overview, open_to_read
+from bot.store.store import Store
+from bot.worker import Worker, utc_now
+from connectors.base import Connector
+from summarizer.errors import BugbriefError, InputError, ModelError
+
+
+@dataclass(frozen=True)
+class Finding:
+    topic: str
+    text: str
+    note: bool = False
+    """Nothing has failed, but the admin should read this."""
+    error: BugbriefError | None = None
+
+    @property
+    def mark(self) -> str:
+        return "FAIL" if self.error else "note" if self.note else "ok"
+
+
+def run_checks(config: Config, engine_for: Callable[[SummarySettings], Engine]) -> Iterator[Finding]:
+    """Each finding, as soon as it is made."""
+    projects = counted(sum(len(each.settings.projects) for each in config.trackers), "project")
+    yield Finding("config", f"{projects}, with dry_run {'on' if config.dry_run else 'off'}")
+    yield _attempt("database", partial(_database, config.database))
+    summaries = [each.summary for each in config.trackers]
+    for summary in {(each.device, each.method, each.encoder): each for each in summaries}.values():
+        yield (device := _attempt("device", partial(_device, summary)))
+        if not device.error:
+            yield _attempt("model", partial(_model, summary, engine_for(summary)))
+    for tracker in config.trackers:
+        yield from _tracker(tracker, engine_for(tracker.summary))
+
+
+def _attempt(topic: str, trial: Callable[[], str]) -> Finding:
+    try:
+        return Finding(topic, trial())
+    except BugbriefError as error:
+        return _failure(topic, error)
+
+
+def _failure(topic: str, error: BugbriefError) -> Finding:
+    return Finding(topic, str(error), error=error)
+
+
+def _database(url: URL) -> str:
+    if file := file_of(url):
+        # SQLite keeps its journal, and the bot its locks, beside the file.
+        needed: list[Path] = [file.parent, file] if file.exists() else [file.parent]
+        if barred := [path for path in needed if not os.access(path, os.W_OK)]:
+            raise DatabaseError(f"{barred[0]} is missing or may not be written. Mend that, or change `database`.")
+    with open_to_read(url) as database:
+        name = file or url.set(query={}).render_as_string()
+        return f"{name} is ready" if database.url == url else f"{name} will be set up by the first live run"
+
+
+def _device(summary: SummarySettings) -> str:
+    from summarizer.devices import resolve
+
+    return resolve(summary.device).type
+
+
+def _model(summary: SummarySettings, engine: Engine) -> str:
+    engine.load(summary.method)
+    return f"{summary.method} is loaded"
+
+
+def _tracker(tracker: Tracker, engine: Engine) -> Iterator[Finding]:
+    try:
+        connector = tracker.settings.connect()
+    except BugbriefError as error:
+        yield _failure("credentials", error)
+        return
+    yield Finding("credentials", f"{connector.handle} on {tracker.settings.address}")
+    with closing(Database(IN_MEMORY)) as database:
+        store = Store(database, tracker.settings.address)
+        rehearsal = Rehearsal(connector, lambda _: None, utc_now)
+        outcome = Worker(_without_waits(tracker), lambda: rehearsal, store, engine).run_pass()
+        errors = [*outcome.errors, *map(InputError, outcome.skipped)]
+        yield from (_failure("reading", error) for error in errors if not isinstance(error, ModelError))
+        for project in tracker.settings.projects:
+            if store.overview.project(project).polled_at:
+                yield _rights(connector, project)
+                if not any(isinstance(error, ModelError) for error in errors):
+                    yield from _forecast(tracker, store.overview, project)
+
+
+def _without_waits(tracker: Tracker) -> Tracker:
+    """The lull and the cap only put a comment off, so neither may lower the count."""
+    cap = sys.maxsize if tracker.policy.max_new_per_hour else 0
+    return replace(
+        tracker, policy=tracker.policy.model_copy(update={"quiet_for": timedelta(), "max_new_per_hour": cap})
+    )
+
+
+def _rights(connector: Connector, project: str) -> Finding:
+    try:
+        doubt = connector.check_rights(project)
+    except BugbriefError as error:
+        return _failure("permissions", error)
+    return Finding("permissions", f"{project}: {doubt or 'may write'}", note=bool(doubt))
+
+
+def _forecast(tracker: Tracker, overview: Overview, project: str) -> Iterator[Finding]:
+    policy = tracker.policy
+    posts = overview.writes_since(project, utc_now() - timedelta(days=1))["post"]
+    text = f"{project}: {counted(posts, 'report')} would get a comment"
+    if posts > policy.max_new_per_hour:
+        text += f", at most {policy.max_new_per_hour} unasked an hour"
+    elif not posts:
+        text += (
+            f". One needs {policy.min_comments} replies (min_comments) and a recent change (lookback), or a command. "
+            "`bugbrief backfill` takes older ones."
+        )
+    yield Finding("reports", text, note=not posts)
+    for reason, count in overview.reasons(project).most_common(5):
+        yield Finding("reports", f"{project}: {count:,} would not: {reason}", note=True)

@@ -1,0 +1,78 @@
+"""Why one report has a summary, or has none."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from datetime import datetime
+from functools import cache
+
+from bot.admin.status import history
+from bot.admin.wording import when
+from bot.config import Config, Tracker
+from bot.record import Record
+from bot.store.database import IN_MEMORY, Database
+from bot.store.overview import Overview
+from bot.store.store import Store
+from connectors.base import ReportId
+from connectors.errors import GoneError
+from summarizer.errors import BugbriefError, InputError
+
+
+def explain(url: str, config: Config, database: Database, now: datetime) -> Iterator[str]:
+    """The bot's last decision. A report on which it has made none is read from the tracker."""
+    url = url.strip() if "://" in url else f"https://{url.strip()}"
+    candidates = [(tracker, report) for tracker in config.trackers for report in _reports_at(url, tracker, database)]
+    for tracker, report in candidates:
+        store = Store(database, tracker.settings.address)
+        if (record := store.record(report)).version:
+            yield from _as_recorded(record, now)
+            yield from history(store.overview, [report.project], now, report.number)
+            return
+    if not candidates:
+        if not any(tracker.settings.locate(url) for tracker in config.trackers):
+            raise InputError(f"{url} is not the address of a report on any tracker of the config.")
+        yield "No summary is kept there: its project is not in the config's `projects`."
+        return
+    try:
+        yield from _as_it_is(candidates, now)
+    except BugbriefError as error:
+        raise BugbriefError(f"The database knows nothing of {url}, and reading it failed. {error}") from None
+
+
+def _reports_at(url: str, tracker: Tracker, database: Database) -> list[ReportId]:
+    """Some addresses name no project, and a folder's threads have whatever address their files give."""
+    settings = tracker.settings
+    if found := settings.locate(url):
+        return [ReportId(project, found.number) for project in settings.projects if found.project in ("", project)]
+    return Overview(database, settings.address).reports_at(settings.projects, url.partition("#")[0])
+
+
+def _as_recorded(record: Record, now: datetime) -> Iterator[str]:
+    standing = record.comment_id and record.watched and any(each.standing for each in record.sources.values())
+    yield f"{'Has a summary' if standing else 'No summary'}: {record.reason or 'it is queued for a first read'}."
+    if record.decided_at:
+        yield f"  Decided {when(record.decided_at, now)}."
+    yield f"  To be read {when(max(record.due_at, now), now) if record.due_at else 'when it next changes'}."
+
+
+def _as_it_is(candidates: list[tuple[Tracker, ReportId]], now: datetime) -> Iterator[str]:
+    from bot.case import open_case
+    from bot.policy import before_summarizing
+
+    connect = cache(lambda settings: settings.connect())
+    with closing(Database(IN_MEMORY)) as scratch:
+        for tracker, report in candidates:
+            try:
+                case = open_case(Record(report), connect(tracker.settings), Store(scratch, ""), tracker, now)
+            except GoneError as error:
+                gone = error
+                continue
+            if summary := case.own.standing:
+                yield f"Has a summary, which this database will take up when the report next changes: {summary.url}"
+            elif decision := before_summarizing(case, tracker.policy, now, now):
+                yield f"No summary: {decision.reason}."
+            else:
+                yield f"No summary yet: it qualifies, with {case.count} replies, but no live run has seen it change."
+                yield "  A first run passes over reports that have been idle for longer than lookback."
+                yield "  It gets one when it next changes, or by `bugbrief backfill` or `/summarize`."
+            return
+    yield f"No summary: it is in none of the config's projects, or cannot be read. {gone}"

@@ -1,0 +1,36 @@
+"""`bugbrief retract`"""
+
+from typing import Annotated
+
+import typer
+
+from bot.cli.session import DEFAULT_CONFIG, ConfigOption, begin, chosen, span, working
+from summarizer.errors import InputError
+
+
+def retract(
+    project: Annotated[str, typer.Argument(metavar="PROJECT", help="A project of the config.")],
+    config: ConfigOption = DEFAULT_CONFIG,
+    since: Annotated[
+        str | None,
+        typer.Option(
+            metavar="TIME", help="Read all reports changed within this time, such as 90d, instead of searching."
+        ),
+    ] = None,
+) -> None:
+    """Withdraw the bot's summaries from a project. With dry_run on, only list them."""
+    from bot.admin.retraction import Retraction
+    from bot.service import raise_all
+    from bot.store.overview import Overview, open_to_read
+
+    within, settings = span(since) if since else None, begin(config)
+    with working(settings) as workers:
+        (worker, name), *others = chosen(workers, project)
+        if others:
+            raise InputError(f"Several trackers have a project {name}. Use a copy of the config that has one of them.")
+        job = Retraction(worker, name)
+        # A dry run works on a database in memory, yet must list what a real one would withdraw.
+        with open_to_read(settings.database) as database:
+            job.run(Overview(database, worker.tracker.settings.address), within)
+    print(job.account(dry_run=settings.dry_run))
+    raise_all(job.errors)

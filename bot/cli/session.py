@@ -1,0 +1,89 @@
+"""What the commands that take a bot.toml share: the config, the logs, the workers and a gentle stop."""
+
+import signal
+from contextlib import AbstractContextManager
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from threading import Event
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from summarizer.errors import InputError
+
+if TYPE_CHECKING:
+    from datetime import timedelta
+
+    from bot.config import Config
+    from bot.settings import SummarySettings
+    from bot.worker import Worker
+    from summarizer.engine import Summarizer
+    from summarizer.summary import Device
+
+DEFAULT_CONFIG = Path("bot.toml")
+ConfigOption = Annotated[Path, typer.Option(metavar="FILE", help="The config file.")]
+
+
+def begin(path: Path, *, verbose: bool = False, live: bool = False) -> "Config":
+    """Read the config, and log as it says."""
+    from bot import logs
+    from bot.config import load_config
+
+    config = load_config(path)
+    config = replace(config, dry_run=config.dry_run and not live)
+    logs.configure(verbose=verbose, dry_run=config.dry_run, as_json=config.json_logs)
+    if not config.trackers:
+        raise InputError(f"{path} names no tracker. Add a [[tracker]] table, as docs/configuration.md shows.")
+    return config
+
+
+def engine_for(summary: "SummarySettings") -> "Summarizer":
+    return _engine(summary.device, str(summary.encoder) if summary.encoder else None)
+
+
+def working(config: "Config") -> AbstractContextManager[list["Worker"]]:
+    """The trackers' workers, which SIGTERM and Ctrl-C stop after the write in hand."""
+    import structlog
+
+    from bot.service import open_workers
+
+    if config.dry_run:
+        structlog.get_logger(__name__).info("nothing is written until you set dry_run = false")
+    stop = Event()
+    for each in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(each, lambda number, _: _stop_gently(stop, number))
+    return open_workers(config, stop, typer.echo, engine_for)
+
+
+def chosen(workers: list["Worker"], name: str | None) -> list[tuple["Worker", str]]:
+    """The projects of that name, or all of them, each with its worker."""
+    projects = [(worker, project) for worker in workers for project in worker.tracker.settings.projects]
+    if named := [each for each in projects if name is None or each[1].lower() == name.strip().lower()]:
+        return named
+    raise InputError(f"The config has no project {name}. It lists {', '.join(each[1] for each in projects)}.")
+
+
+def span(since: str) -> "timedelta":
+    """The value of `--since`."""
+    from pydantic import TypeAdapter, ValidationError
+
+    from bot.settings import Period
+
+    try:
+        return TypeAdapter(Period).validate_python(since)
+    except ValidationError:
+        raise InputError("--since: write a number and a unit, such as 12h, 90d or 52w.") from None
+
+
+@cache
+def _engine(device: "Device", encoder: str | None) -> "Summarizer":
+    from summarizer.engine import Summarizer
+
+    return Summarizer(device, encoder)
+
+
+def _stop_gently(stop: Event, number: int) -> None:
+    """The first signal lets the write in hand finish. A second one ends the process at once."""
+    signal.signal(number, signal.SIG_DFL)
+    stop.set()

@@ -1,0 +1,25 @@
+"""What a whole `run --once` costs in requests. docs/quota.md gives the same counts."""
+
+import pytest
+
+from benchmarks.quota import TARGETS, measure
+
+
+@pytest.mark.parametrize(
+    ("name", "counts", "update"),
+    [
+        ("GitHub", [13, 6, 1, 6, 7], ("edit",)),
+        ("Bugzilla", [9, 7, 4, 7, 10], ("post", "withdraw")),
+        ("Launchpad", [180, 10, 5, 10, 12], ("edit",)),
+    ],
+)
+def test_each_pass_costs_what_the_docs_say_and_meets_its_target(cli, name, counts, update):
+    def run_once(config):
+        code, output = cli("run", "--once", "--config", config)
+        assert code == 0, output
+
+    costs = measure(name, run_once)
+    assert [cost.writes for cost in costs.values()] == [("post",), (), (), (), update]
+    assert [cost.charged for cost in costs.values()] == counts
+    targets = {label: most for (tracker, label), most in TARGETS.items() if tracker == name}
+    assert [label for label, most in targets.items() if costs[label].against_target(name) > most] == []
