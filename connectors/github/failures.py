@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 from connectors.base import Quota
 from connectors.errors import AccessError, GoneError, RateLimitError, RefusedError, TrackerError, UnavailableError
