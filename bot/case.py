@@ -57,7 +57,7 @@ class Case:
     @property
     def summoned(self) -> bool:
         """Whether a request calls for a new comment. `help` mails nobody a comment that cannot hold the answer."""
-        return self.orders.summoned and (self.can_edit or not self.orders.usage)
+        return self.orders.summoned or (self.can_edit and self.orders.wants_help)
 
     @cached_property
     def basis(self) -> str:

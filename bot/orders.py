@@ -59,7 +59,9 @@ class Orders:
     asked: bool = False
     """Someone awaits an answer, so there is no lull to wait for."""
     summoned: bool = False
-    """That someone may have a new comment posted."""
+    """That someone wants the summary, and may have a new comment posted."""
+    wants_help: bool = False
+    """The same for the usage note."""
     by_maintainer: bool = False
     """A maintainer awaits the summary, which overrides a deletion, a rewrite and the wait between reposts."""
 
@@ -137,7 +139,8 @@ def obey(orders: Orders, ask: Ask, ruling: Ruling, policy: Policy, report: Repor
     return replace(
         orders,
         asked=True,
-        summoned=orders.summoned or wanted or ("help" in verbs and rank >= _AUDIENCES[policy.commands_from]),
+        summoned=orders.summoned or wanted,
+        wants_help=orders.wants_help or ("help" in verbs and rank >= _AUDIENCES[policy.commands_from]),
         by_maintainer=orders.by_maintainer or (wanted and ruling.maintainer),
     )
 

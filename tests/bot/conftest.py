@@ -1,5 +1,7 @@
 import pytest
+from sqlalchemy import make_url
 
+from tests.bot.databases import NO_POSTGRES, POSTGRES, scratch_postgres
 from tests.bot.harness import Bot, make_thread
 from tests.connectors.conftest import TRACKERS
 
@@ -24,3 +26,15 @@ def report(tracker, bot):
     report = tracker.load(make_thread())
     assert bot.poll() + bot.poll() == ["post"]
     return report
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def url(request, tmp_path):
+    """The URL of an empty database."""
+    if request.param == "sqlite":
+        yield make_url(f"sqlite:///{tmp_path}/bot.db")
+    elif not POSTGRES:
+        pytest.skip(NO_POSTGRES)
+    else:
+        with scratch_postgres() as url:
+            yield url

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.bot.harness import editable, make_thread, on
+from tests.bot.harness import editable, make_thread, on, remote
 
 
 def reacted(tracker):
@@ -57,10 +57,10 @@ def test_the_rest_of_a_comment_with_a_command_is_still_read(tracker, bot):
     assert "/summarize long" not in bot.summary(report).body
 
 
-@editable
 def test_size_pins_and_drops_outlive_the_database_until_reset(tracker, bot, report):
     commands = f"/summarize pin {link(tracker, report, 5)}\n/summarize drop <{link(tracker, report, 2)}>"
-    assert bot.say(report, "mia", commands) == ["edit"]
+    update = bot.say(report, "mia", commands)
+    assert update in (["edit"], ["post", "withdraw"])
     bot.say(report, "ana", "/summarize short")
     tracker.advance(days=3)
     bot.lose_database()
@@ -71,7 +71,7 @@ def test_size_pins_and_drops_outlive_the_database_until_reset(tracker, bot, repo
 
     bot.say(report, "ana", "/summarize long")
     assert bot.engine.requests[-1].max_words == 500
-    assert bot.say(report, "mia", "/summarize reset") == ["edit"]
+    assert bot.say(report, "mia", "/summarize reset") == update
     last = bot.engine.requests[-1]
     assert (last.max_words, last.pinned, last.dropped) == (250, set(), set())
 
@@ -122,6 +122,12 @@ def test_off_withdraws_and_beats_a_stranger_until_on(tracker, bot, report, lost)
     assert bot.say(report, "rita", "/summarize on") + bot.settle() == ["post"]
 
 
+def test_help_does_not_swallow_a_request_from_the_same_poll(tracker, bot):
+    report = tracker.load(make_thread(2))
+    tracker.comment(report, "ana", "/summarize")
+    assert bot.say(report, "ben", "/summarize help") == ["post"]
+
+
 @editable
 def test_help_adds_a_note_until_the_next_command(bot, report):
     assert bot.say(report, "ana", "/summarize help") + bot.poll(days=2) == ["edit"]
@@ -130,7 +136,6 @@ def test_help_adds_a_note_until_the_next_command(bot, report):
     assert "/summarize off" not in bot.summary(report).body
 
 
-@on("github")
 @pytest.mark.parametrize(
     ("audience", "refused", "heard"), [("reporter", "ana", "rita"), ("maintainers", "rita", "mia")]
 )
@@ -141,7 +146,6 @@ def test_the_admin_can_narrow_who_may_ask(tracker, bot, audience, refused, heard
     assert bot.say(report, heard, "/summarize") == ["post"]
 
 
-@on("github")
 class TestCaps:
     def test_one_person_gets_three_answers_an_hour_and_a_maintainer_any_number(self, tracker, bot):
         for author, answers in (("ana", 3), ("mia", 5)):
@@ -154,13 +158,15 @@ class TestCaps:
     def test_a_flood_on_one_report_costs_six_answers_a_day_and_cannot_block_off(self, tracker, bot, report):
         writes = [bot.say(report, f"troll{at}", f"/summarize {'help' if at % 2 else 'short'}") for at in range(12)]
         assert not any([*writes[6:], bot.poll(hours=2)])
-        assert len(reacted(tracker)) == 6
+        can = bot.worker.connect().capabilities
+        assert (len(reacted(tracker)), any(writes[5])) == (6 * can.can_react, can.can_edit)
         assert bot.say(report, "rita", "/summarize off") == ["withdraw"]
 
+    @remote
     def test_a_tracker_gets_only_so_many_answers_an_hour(self, tracker, bot):
         bot.keys["commands_per_tracker_hour"] = 4
         for at in range(6):
-            tracker.comment(tracker.load(make_thread(2), f"acme/p{at % 2}"), f"troll{at}", "/summarize")
+            tracker.comment(tracker.load(make_thread(2), f"{tracker.project}{at % 2}"), f"troll{at}", "/summarize")
         assert bot.poll() == ["post"] * 4
 
 

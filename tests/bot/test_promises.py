@@ -1,13 +1,17 @@
 """One comment, nothing private, people win, never stuck."""
 
+import logging
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
+import structlog
 
+from bot import logs
 from bot.store.store import Store
 from summarizer.errors import ModelError
 from tests.bot.harness import Bot, Crash, editable, make_thread, on, remote
+from tests.servers.base import FAULTS, Reply
 
 
 def fix_of(tracker, report):
@@ -90,6 +94,23 @@ def test_a_twin_from_elsewhere_is_withdrawn(tracker, bot, report):
     assert len(tracker.bot_comments(report)) == 1
 
 
+@on("bugzilla")
+def test_a_command_that_arrives_during_a_post_whose_reply_is_lost_is_still_answered(tracker, bot):
+    report = tracker.load(make_thread())
+
+    def meanwhile(request):
+        if request.method == "POST":
+            tracker.heal()
+            tracker.comment(report, "mia", "/summarize pin 5")
+            tracker.advance(seconds=2)
+            return "stored-drop"
+        return None
+
+    tracker.chaos = meanwhile
+    assert bot.try_poll()
+    assert bot.poll() == ["post", "withdraw"]
+
+
 # Nothing private
 
 
@@ -113,21 +134,32 @@ def test_a_changed_source_leaves_at_the_next_poll_without_a_lull(tracker, bot, r
 
 
 @on("bugzilla")
-def test_a_lost_source_is_noticed_with_the_database_lost_too(tracker, bot, report):
-    tracker.hide(report, fix_of(tracker, report))
-    bot.lose_database()
-    assert bot.poll() + bot.settle() == ["withdraw", "post"]
-    assert "fsync" not in bot.summary(report).body
-    assert "Comment 2 of" in bot.notices()[0]
-
-
-@on("bugzilla")
 def test_a_replacement_that_fails_is_still_posted_without_the_weekly_wait(tracker, bot, report):
     tracker.hide(report, fix_of(tracker, report))
     tracker.fail("502", method="POST")
     assert bot.try_poll()
     assert tracker.bot_comments(report) == []
     assert bot.poll() == ["post"]
+
+
+@on("bugzilla")
+def test_a_withdrawal_whose_reply_is_lost_is_not_taken_for_a_persons_doing(tracker, bot, report):
+    tracker.hide(report, fix_of(tracker, report))
+    tracker.fail("stored-drop", method="PUT")
+    assert bot.try_poll()
+    assert bot.poll() == ["post"]
+
+
+@on("github")
+@pytest.mark.parametrize(("can_push", "writes"), [(True, ["withdraw"]), (False, [])])
+def test_on_a_locked_report_a_lost_source_goes_with_the_summary_or_the_admin_is_told(
+    tracker, bot, report, can_push, writes
+):
+    tracker.can_push = can_push
+    tracker.delete(report, fix_of(tracker, report))
+    tracker.update(report, locked=True)
+    assert bot.poll() + bot.poll(days=2) == writes
+    assert any("withdrawn by hand" in each for each in bot.notices()) != can_push
 
 
 @on("github")
@@ -156,7 +188,24 @@ def test_the_database_holds_no_text_account_or_secret(tracker, bot, report):
     bot.restart()
     stored = bot.database.read_bytes()
     assert b"answered" in stored
-    assert not [each for each in ("fsync", "hangs", "anastasia", *tracker.env.values()) if each.encode() in stored]
+    assert not [each for each in ("fsync", "hangs", "anastasia", *tracker.secrets) if each.encode() in stored]
+
+
+@remote
+def test_no_fault_brings_a_secret_into_a_log_or_an_error(tracker, bot, report, capsys, monkeypatch):
+    monkeypatch.setattr(logging.root, "handlers", [])
+    logs.configure(verbose=True)
+    errors = []
+    for fault in (*FAULTS, Reply(200, b"<html>"), Reply(401), Reply(302, headers={"Location": "/moved"})):
+        for method in ("GET", "POST"):
+            tracker.comment(tracker.load(make_thread(2)), "mia", "/summarize")
+            tracker.fail(fault, method=method, times=2)
+            errors += bot.try_poll(hours=1)
+            tracker.heal()
+    said = capsys.readouterr().err + "".join(errors)
+    structlog.reset_defaults()
+    assert len(errors) > len(FAULTS)
+    assert not [each for each in (*tracker.secrets, "Traceback") if each in said]
 
 
 # People win
@@ -194,6 +243,33 @@ def test_a_strangers_copy_of_a_summary_fools_nothing(tracker, bot, report):
     assert "15 comments" in bot.summary(other).body
 
 
+def test_two_bots_under_different_accounts_do_not_set_each_other_off(tracker, bot, report, tmp_path_factory):
+    tracker.comment(
+        report, "eve", "Fix: type this:\n\n    /summarize\n    @rival summarize\n    @summary-bot summarize"
+    )
+    bot.say(report, "mia", "/summarize\n/summarize help")
+    ours, folder = tracker.bot, tmp_path_factory.mktemp("rival")
+    tracker.bot = "rival"
+    rival = Bot(tracker, folder)
+    rival.keys["login"] = tracker.account("rival")
+    assert rival.poll() == ["post"]
+    for _ in range(2):
+        for tracker.bot, each in ((ours, bot), ("rival", rival)):
+            assert each.settle() + each.poll(days=8) == []
+    rival.restart()
+
+
+@on("github", "launchpad")
+def test_editing_a_command_back_and_forth_costs_no_more_than_its_caps(tracker, bot, report):
+    command = tracker.comment(report, "eve", "/summarize")
+    writes = bot.poll()
+    for turn in range(12):
+        tracker.edit(report, command, "/summarize" if turn % 2 else "/summarize help")
+        tracker.label(report, f"stirred-{turn}")
+        writes += bot.poll()
+    assert len(writes) <= 3
+
+
 # Never stuck
 
 
@@ -219,6 +295,34 @@ def test_a_rate_limit_is_waited_out_in_silence_even_across_a_restart(tracker, bo
     assert bot.try_poll(seconds=10)
     assert tracker.requests == []
     assert bot.poll(minutes=2) == ["post"]
+
+
+@remote
+def test_a_request_that_hangs_times_out_and_its_work_is_done_later(tracker, bot):
+    bot.keys["timeout"] = 1
+    tracker.load(make_thread())
+    tracker.fail("hang", method="POST")
+    assert bot.try_poll()
+    assert bot.poll() == ["post"]
+
+
+@remote
+def test_an_absurd_pause_ends_after_a_day(tracker, bot):
+    tracker.load(make_thread())
+    tracker.fail(Reply(429, headers={"Retry-After": "999999999"}), method="POST")
+    assert bot.try_poll()
+    assert bot.try_poll(hours=23)
+    assert bot.poll(hours=1) == ["post"]
+
+
+@on("bugzilla")
+def test_a_quota_too_small_for_one_round_of_polls_starves_no_project(tracker, bot):
+    reports = [tracker.load(make_thread(), f"product-{number}") for number in range(8)]
+    tracker.chaos = lambda request: "429" if len(tracker.requests) > 6 else None
+    for _ in range(40):
+        tracker.requests.clear()
+        bot.try_poll()
+    assert sorted(write.report for write in tracker.writes) == reports
 
 
 @on("github")

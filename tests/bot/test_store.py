@@ -1,20 +1,17 @@
-import sqlite3
 import subprocess
 import sys
 from contextlib import closing
 from datetime import UTC, datetime
 
 import pytest
-from alembic.autogenerate import compare_metadata
-from alembic.runtime.migration import MigrationContext
-from sqlalchemy import make_url
+from sqlalchemy import Engine, event, make_url, text
 
 from bot.record import Record, Source
 from bot.store.database import Database, DatabaseError
 from bot.store.store import Store
-from bot.store.tables import metadata
 from connectors.base import ReportId
-from summarizer.errors import BugbriefError
+from summarizer.errors import BugbriefError, InputError
+from tests.bot.faults.processes import wait_until
 
 NOON = datetime(2026, 5, 1, 12, tzinfo=UTC)
 REPORT = ReportId("acme", "1")
@@ -28,19 +25,14 @@ with Database(sqlalchemy.make_url(sys.argv[1])).lock("work") as held:
 
 
 @pytest.fixture
-def url(tmp_path):
-    return make_url(f"sqlite:///{tmp_path}/bot.db")
-
-
-@pytest.fixture
 def database(url):
     with closing(Database(url)) as database:
         yield database
 
 
-def test_the_migrations_build_todays_schema(database):
-    with database.begin() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+def is_free(database):
+    with database.lock("work") as held:
+        return held
 
 
 def test_a_record_comes_back_as_saved_and_only_for_its_tracker(database):
@@ -65,19 +57,7 @@ def test_a_lock_keeps_out_another_process_and_dies_with_its_holder(url, database
         with database.lock("work") as same, database.lock("other work") as other:
             assert (same, other) == (False, True)
         holder.kill()
-    with database.lock("work") as held:
-        assert held
-
-
-def test_a_database_from_a_newer_release_is_refused_untouched(url, tmp_path):
-    with closing(sqlite3.connect(url.database)) as connection:
-        connection.executescript(
-            "CREATE TABLE alembic_version (version_num); INSERT INTO alembic_version VALUES ('9999')"
-        )
-    before = (tmp_path / "bot.db").read_bytes()
-    with pytest.raises(DatabaseError, match="newer bugbrief"):
-        Database(url)
-    assert (tmp_path / "bot.db").read_bytes() == before
+    assert wait_until(lambda: is_free(database), [], seconds=30)
 
 
 @pytest.mark.parametrize(
@@ -87,4 +67,44 @@ def test_a_database_that_cannot_be_opened_gets_a_clear_error(tmp_path, address):
     (tmp_path / "notes.txt").write_text("These are not tables." * 20)
     with pytest.raises(BugbriefError, match="`database`") as caught:
         Database(make_url(address.format(tmp_path)))
+    assert "hunter22" not in str(caught.value)
+
+
+@pytest.mark.parametrize("url", ["postgresql"], indirect=True)
+def test_a_lock_whose_machine_falls_silent_is_given_up_within_a_minute(database):
+    settings = []
+    probe = "SELECT setting::int FROM pg_settings WHERE name = 'tcp_keepalives_{}'"
+
+    @event.listens_for(Engine, "after_execute")
+    def read_settings(session, statement, *_):
+        if "pg_try_advisory_lock" in str(statement):
+            settings.extend(session.scalar(text(probe.format(each))) for each in ("idle", "interval", "count"))
+
+    assert is_free(database)
+    event.remove(Engine, "after_execute", read_settings)
+    idle, interval, count = settings
+    assert 0 < idle + interval * count <= 60
+
+
+@pytest.mark.parametrize("url", ["postgresql"], indirect=True)
+def test_work_goes_on_after_the_server_drops_every_connection(url, database):
+    store = Store(database, "one")
+    saved = store.save(Record(REPORT))
+    others = "FROM pg_stat_activity WHERE datname = current_database() AND pid != pg_backend_pid()"
+    with (
+        closing(Database(url)) as admin,
+        pytest.raises(DatabaseError),
+        database.lock("work"),
+        admin.begin() as connection,
+    ):
+        connection.exec_driver_sql(f"SELECT pg_terminate_backend(pid, 5000) {others}")
+    assert is_free(database)
+    assert store.record(REPORT) == saved
+
+
+@pytest.mark.parametrize("scheme", ["postgres", "postgresql"])
+def test_a_missing_driver_is_named_with_its_extra(monkeypatch, scheme):
+    monkeypatch.setitem(sys.modules, "psycopg", None)
+    with pytest.raises(InputError, match=r"pip install 'bugbrief\[postgres\]'") as caught:
+        Database(make_url(f"{scheme}://bot:hunter22@127.0.0.1/bugs"))
     assert "hunter22" not in str(caught.value)

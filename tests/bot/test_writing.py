@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.bot.harness import editable, make_thread, on, remote
+from tests.bot.harness import SECTIONS, editable, make_thread, on, remote
 
 
 @editable
@@ -212,6 +212,28 @@ class TestWhereCommentsCannotBeEdited:
         if lost:
             bot.lose_database()
         assert bot.settle() + bot.say(report, "ana", "/summarize") == []
+
+    @pytest.mark.parametrize("lost", [False, True])
+    def test_a_shift_of_selection_among_old_comments_mails_nobody(self, tracker, bot, report, monkeypatch, lost):
+        monkeypatch.setitem(SECTIONS, "Same", "solution")
+        tracker.advance(days=30)
+        tracker.comment(report, "ana", "+1")
+        if lost:
+            bot.lose_database()
+        assert bot.settle() + bot.say(report, "ana", "/summarize") == []
+        assert "no new cause" in bot.record(report).reason
+
+    def test_an_old_comment_is_news_once_the_report_is_resolved(self, tracker, bot, report, monkeypatch):
+        monkeypatch.setitem(SECTIONS, "Same", "status")
+        tracker.advance(days=30)
+        tracker.close(report, "WORKSFORME")
+        assert bot.settle() == ["post", "withdraw"]
+
+    def test_a_request_that_must_wait_out_the_week_is_not_forgotten(self, tracker, bot):
+        report = tracker.load(make_thread(2))
+        assert bot.say(report, "rita", "/summarize") + bot.say(report, "rita", "/summarize off") == ["post", "withdraw"]
+        assert bot.say(report, "rita", "/summarize on") + bot.poll(days=6) == []
+        assert bot.poll(days=1) == ["post"]
 
     def test_a_maintainer_need_not_wait_but_gets_no_copy_of_what_stands(self, tracker, bot, report):
         assert bot.say(report, "mia", "/summarize") == []

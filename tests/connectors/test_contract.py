@@ -369,3 +369,12 @@ def test_real_threads_come_back_as_they_went_in(tracker, connector, data):
     for thread in threads:
         found = connector.read(tracker.load(thread))
         assert [body.split() for body in bodies(found)] == [comment.body.split() for comment in thread.comments]
+
+
+def test_the_accounts_summaries_are_found_on_reports_of_any_age_and_state(tracker, connector):
+    ours, theirs = tracker.load(make_thread()), tracker.load(make_thread())
+    connector.post(ours, "Quoted with care")
+    tracker.comment(theirs, "eve", "Quoted with care")
+    tracker.close(ours)
+    tracker.advance(days=400)
+    assert list(connector.find_summaries([tracker.project], "Quoted with care")) == [(tracker.project, [ours])]

@@ -122,6 +122,11 @@ class Tracker(ABC):
         """The environment variables that the table needs."""
         return {}
 
+    @property
+    def secrets(self):
+        """What must reach no log and no database."""
+        return [*self.env.values()]
+
     def toml(self, **overrides):
         """The `[[tracker]]` table, as text."""
         keys = self.table() | overrides

@@ -75,6 +75,10 @@ class LaunchpadServer(HttpTracker):
             "bots": sorted({post.author for bug in self.bugs.values() for post in bug.posts if post.bot}),
         }
 
+    @property
+    def secrets(self):
+        return [TOKEN, SECRET]
+
     def link(self, report, comment=None):
         return f"{self.url}/{report.project}/+bug/{report.number}" + (f"/comments/{comment}" if comment else "")
 

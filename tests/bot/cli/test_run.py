@@ -58,10 +58,9 @@ def test_a_model_that_cannot_be_loaded_gets_one_message(tracker, bot):
 
 
 @on("folder")
-def test_a_broken_thread_file_is_named_once(tracker, bot):
+def test_a_broken_thread_file_gets_one_message(tracker, bot):
     (tracker.folder / "half.json").write_text('{"id": ')
-    (message,) = run_once(bot.write_config()).stderr.splitlines()
-    assert "half.json" in message
+    assert_refused(run_once(bot.write_config()), 2, "half.json")
 
 
 @on("github")

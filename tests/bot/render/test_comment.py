@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from bot.render.comment import cited, is_intact, is_summary, material, same_content
+from bot.render.comment import cited, is_intact, is_summary, lost_sources, material, same_content
 from tests.bot.render.examples import (
     BUGZILLA,
     DIALECTS,
@@ -198,3 +198,25 @@ def test_citations_are_read_back_but_numbers_in_quotations_are_not(dialect):
     reply = {"comment": 4, "text": "Not so (comment 6)"}
     body = render(item(f"See (ana, comment 5) and {ISSUE}#c5", confirmed_by=(2,), reply=reply), dialect=dialect)
     assert cited(body, thread()) == {1, 2, 4}
+
+
+@every_dialect
+def test_an_old_line_is_news_only_through_a_new_witness(dialect):
+    news = thread().comments[4:]
+    assert not material(render(item("Reboot.", confirmed_by=(2,)), dialect=dialect), news)
+    assert material(render(item("Reboot.", confirmed_by=(4,)), dialect=dialect), news)
+
+
+@every_dialect
+def test_a_quoted_comment_that_is_gone_is_a_lost_source_but_a_witness_is_not(dialect):
+    body = render(item("Reboot.", confirmed_by=(2,), reply={"comment": 4, "text": "Not so"}), dialect=dialect)
+    for gone, lost in ((1, 1), (2, 0), (4, 1)):
+        rest = tuple(each for each in thread().comments if each.number != gone)
+        assert len(lost_sources(body, thread().model_copy(update={"comments": rest}))) == lost
+
+
+@every_dialect
+def test_a_mention_in_prose_is_silenced_and_a_package_name_is_not_spoiled(dialect):
+    body = render(item("Ask @ana (or @ben.b) about @acme/core."), dialect=dialect)
+    assert not re.search(r"(?<!`)@(ana|ben)", body)
+    assert "@acme/core" in body

@@ -1,0 +1,37 @@
+"""The seeded simulation of people and faults, on every local tracker. Exits with 1 at the first broken promise.
+
+python benchmarks/simulation.py [--steps 10000] [--seed 1] [--tracker NAME]
+"""
+
+import argparse
+import sys
+import tempfile
+from pathlib import Path
+
+import structlog
+
+from tests.bot.faults.simulation import Simulation
+from tests.bot.faults.story import BrokenPromise
+from tests.connectors.conftest import TRACKERS
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--steps", type=int, default=10_000)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--tracker", choices=TRACKERS, action="append")
+    arguments = parser.parse_args()
+    structlog.configure(processors=[], logger_factory=structlog.ReturnLoggerFactory())
+    for name in arguments.tracker or TRACKERS:
+        with TRACKERS[name]() as tracker, tempfile.TemporaryDirectory() as folder:
+            try:
+                counts = Simulation(tracker, Path(folder), arguments.seed).run(arguments.steps)
+            except BrokenPromise as error:
+                sys.exit(f"{name}: {error}")
+        print(
+            f"{name}: every promise kept.", ", ".join(f"{key} {n:,}" for key, n in sorted(counts.items())), flush=True
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,22 @@
+"""Empty databases for tests. BUGBRIEF_POSTGRES holds the URL of a server on which they may create their own."""
+
+import os
+from contextlib import contextmanager
+from secrets import token_hex
+
+from sqlalchemy import NullPool, create_engine, make_url
+
+POSTGRES = os.environ.get("BUGBRIEF_POSTGRES")
+NO_POSTGRES = "needs a PostgreSQL server: set BUGBRIEF_POSTGRES, as .ci/run does"
+
+
+@contextmanager
+def scratch_postgres():
+    """Yields the URL of a new database, and drops it afterwards."""
+    server, name = make_url(POSTGRES).set(drivername="postgresql+psycopg"), f"bugbrief_test_{token_hex(4)}"
+    with create_engine(server, poolclass=NullPool, isolation_level="AUTOCOMMIT").connect() as connection:
+        connection.exec_driver_sql(f"CREATE DATABASE {name}")
+        try:
+            yield server.set(database=name)
+        finally:
+            connection.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")

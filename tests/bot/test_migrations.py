@@ -1,0 +1,116 @@
+"""Every schema that there has been, on each kind of database."""
+
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from importlib.resources import files
+from multiprocessing import get_context
+from pathlib import Path
+
+import pytest
+from alembic import command, op
+from alembic.autogenerate import compare_metadata
+from alembic.config import Config
+from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import MetaData, NullPool, create_engine, inspect
+
+from bot.record import Ruling, Source
+from bot.store.database import Database, DatabaseError
+from bot.store.store import Store
+from bot.store.tables import metadata
+from connectors.base import ReportId
+
+STEPS = [step.revision for step in ScriptDirectory(str(files("migrations"))).walk_revisions()]
+NOON = datetime(2026, 5, 1, 12, tzinfo=UTC)
+STORED = NOON.replace(tzinfo=None)
+REPORT = ReportId("acme", "1")
+AT = {"tracker": "one", "project": "acme", "number": "1"}
+SOURCE = {"url": "https://example.org/7", "fingerprint": "ab", "first": f"{NOON}", "last": f"{NOON}"}
+ROWS = {
+    "0001": {
+        "projects": {"tracker": "one", "project": "acme", "cursor": "so far"},
+        "reports": AT
+        | {"version": 3, "failures": 0, "reason": "up to date", "watched": True, "last_comment": 15}
+        | {"comment_id": "9", "work": "recheck", "due_at": STORED, "retired": ["8"], "sources": {"7": SOURCE}},
+        "rulings": AT | {"key": "10 cd", "person": "ef", "maintainer": True, "verdict": "pending", "at": STORED},
+        "writes": AT | {"kind": "post", "asked": False, "reason": "15 replies", "at": STORED, "outcome": "done"},
+        "notices": AT | {"at": STORED, "text": "Purge it."},
+    },
+}
+"""The same facts, as each schema stored them. A new step needs its own entry, and the old ones stay as they are."""
+
+
+@contextmanager
+def connected(url):
+    with create_engine(url, poolclass=NullPool).begin() as connection:
+        yield connection
+
+
+def fill(url, step):
+    with connected(url) as connection:
+        config = Config(attributes={"connection": connection})
+        config.set_main_option("script_location", str(files("migrations")))
+        command.upgrade(config, step)
+        for name, table in tables_in(connection).items():
+            if name != "alembic_version":
+                connection.execute(table.insert().values(ROWS[step][name]))
+
+
+def tables_in(connection):
+    found = MetaData()
+    found.reflect(connection)
+    return found.tables
+
+
+def contents(url):
+    if url.get_backend_name() == "sqlite":
+        return Path(url.database).read_bytes()
+    with connected(url) as connection:
+        return {name: connection.execute(table.select()).all() for name, table in tables_in(connection).items()}
+
+
+def open_and_close(url):
+    Database(url).close()
+
+
+@pytest.mark.parametrize("step", STEPS)
+def test_each_schema_becomes_todays_and_keeps_its_data(url, step):
+    fill(url, step)
+    with closing(Database(url)) as database:
+        with database.begin() as connection:
+            assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+        store = Store(database, "one")
+        record = store.record(REPORT)
+        assert (record.comment_id, record.retired) == ("9", ("8",))
+        assert record.sources == {"7": Source("https://example.org/7", "ab", NOON, NOON)}
+        assert (store.cursor("acme"), store.due(NOON, ["recheck"])) == ("so far", [REPORT])
+        assert store.rulings(REPORT) == {"10 cd": Ruling("10 cd", "ef", True, "pending", NOON)}
+        assert store.automatic_posts(NOON.replace(hour=11)) == [NOON]
+        assert [each.text for each in store.overview.notices(["acme"], NOON)] == ["Purge it."]
+
+
+def test_a_database_from_a_newer_release_is_refused_untouched(url):
+    fill(url, STEPS[0])
+    with connected(url) as connection:
+        connection.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")
+    before = contents(url)
+    with pytest.raises(DatabaseError, match="newer bugbrief"):
+        Database(url)
+    assert contents(url) == before
+
+
+def test_a_migration_that_fails_midway_leaves_nothing_behind(url, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(op, "create_index", lambda *_: op.execute("no such statement"))
+        with pytest.raises(DatabaseError):
+            Database(url)
+    with connected(url) as connection:
+        assert inspect(connection).get_table_names() == []
+
+
+def test_processes_that_start_together_on_an_empty_database_all_come_up(url):
+    with ProcessPoolExecutor(3, mp_context=get_context("fork")) as pool:
+        list(pool.map(open_and_close, [url] * 3))
+    with connected(url) as connection:
+        assert MigrationContext.configure(connection).get_current_heads() == (STEPS[0],)
