@@ -36,7 +36,7 @@ PASSES = {
     "echo": "The next pass, which meets the bot's own comment",
     "idle": "Idle pass",
     "lull": "A new comment on a summarized report, before the lull",
-    "update": "An updated report whose summary is rewritten",
+    "update": "An updated report, after the lull",
 }
 
 _EXAMPLE = Path(__file__).parents[1] / "examples" / "threads" / "quillpad-2817.json"

@@ -3,6 +3,7 @@
 import pytest
 
 from benchmarks.quota import TARGETS, measure
+from tests.bot.harness import on
 
 
 @pytest.mark.parametrize(
@@ -23,3 +24,17 @@ def test_each_pass_costs_what_the_docs_say_and_meets_its_target(cli, name, count
     assert [cost.charged for cost in costs.values()] == counts
     targets = {label: most for (tracker, label), most in TARGETS.items() if tracker == name}
     assert [label for label, most in targets.items() if costs[label].against_target(name) > most] == []
+
+
+@on("github")
+def test_the_service_spends_what_the_docs_reckon_with(tracker, bot, report):
+    def spent(**later):
+        tracker.requests.clear()
+        bot.poll(**later)
+        return len(tracker.charged)
+
+    assert spent() == 0
+    tracker.comment(report, "ana", "Cause: the lock is never released.")
+    # Here an edit changes only the list of comments. The docs allow for both lists.
+    assert [spent(), spent(minutes=11), spent(), spent()] == [2 + 2, 2 + 1, 1 + 2, 0]
+    assert spent(days=1) == 2

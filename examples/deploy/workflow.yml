@@ -1,0 +1,32 @@
+# Save this as .github/workflows/bugbrief.yml on your default branch.
+name: bugbrief
+
+on:
+  schedule:
+    - cron: "17,47 * * * *"
+  issue_comment:
+    types: [created, edited]
+  workflow_dispatch:
+
+permissions:
+  contents: read
+  issues: write
+
+jobs:
+  summarize:
+    # Commands are answered at once. Other comments wait for the schedule.
+    if: >-
+      github.event_name != 'issue_comment' ||
+      (!github.event.issue.pull_request && github.event.comment.user.type != 'Bot' &&
+      contains(github.event.comment.body, 'summari'))
+    # Runs share no database, so two at once could both post. Each run serves every command that is waiting.
+    concurrency:
+      group: bugbrief
+      cancel-in-progress: false
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    steps:
+      # Replace the placeholder with a repository that holds a copy of bugbrief, and a commit of it.
+      - uses: YOUR-ACCOUNT/bugbrief@COMMIT
+        with:
+          live: false # Read the comments in one run's log, then set this to true.
