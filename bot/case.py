@@ -86,7 +86,8 @@ def open_case(record: Record, connector: Connector, store: Store, tracker: Track
     undone = undoing(own, record, orders.off_at)
     count = count_replies(report.thread, connector.handle)
     record = _caught_up(replace(record, url=thread.url, replies=count), own, thread)
-    opted_out = {number for number, account in report.accounts.items() if account in tracker.policy.exclude_authors}
+    unwilling = tracker.policy.exclude_authors | orders.opted_out
+    opted_out = {number for number, account in report.accounts.items() if account in unwilling}
     request = _request(thread, orders, tracker.summary)
     request = replace(request, dropped=request.dropped | opted_out)
     changed = sources.changed(record.sources, thread)

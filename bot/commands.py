@@ -10,7 +10,7 @@ from bot.render.comment import is_summary
 from connectors.base import COMMAND_STEM
 from summarizer.thread import Comment, Thread
 
-Verb = Literal["refresh", "short", "long", "pin", "drop", "reset", "off", "on", "help"]
+Verb = Literal["refresh", "short", "long", "pin", "drop", "reset", "off", "on", "optout", "help"]
 
 _BLOCKS = MarkdownIt("commonmark").disable("inline")
 _LINE_END = re.compile(r"\r\n?|\n")

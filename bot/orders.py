@@ -18,6 +18,7 @@ _ANYONE, _REPORTER, _MAINTAINERS = range(3)
 _AUDIENCES = {"anyone": _ANYONE, "reporter": _REPORTER, "maintainers": _MAINTAINERS}
 _NEEDS: dict[Verb, int] = {
     "help": _ANYONE,
+    "optout": _ANYONE,
     "off": _REPORTER,
     "on": _REPORTER,
     "pin": _MAINTAINERS,
@@ -55,6 +56,8 @@ class Orders:
     scale: float = 1
     pinned: frozenset[str] = frozenset()
     dropped: frozenset[str] = frozenset()
+    opted_out: frozenset[str] = field(default=frozenset(), repr=False)
+    """The accounts that asked not to be quoted here."""
     usage: bool = False
     asked: bool = False
     """Someone awaits an answer, so there is no lull to wait for."""
@@ -93,10 +96,10 @@ def named(words: Iterable[str], comments: Collection[Comment], *, shows_numbers:
 
 
 def permitted(ask: Ask, orders: Orders, policy: Policy, *, maintainer: bool) -> list[Command]:
-    """The commands that this person may give. While the report is off, only those who may say `on` are heard."""
+    """The commands that this person may give. While the report is off, others may only opt out."""
     rank = _rank(ask, maintainer)
     if orders.off and rank < _REPORTER:
-        return []
+        return [each for each in ask.commands if each.verb == "optout"]
     return [each for each in ask.commands if rank >= _NEEDS.get(each.verb, _AUDIENCES[policy.commands_from])]
 
 
@@ -126,16 +129,18 @@ def obey(orders: Orders, ask: Ask, ruling: Ruling, policy: Policy, report: Repor
     commands = permitted(ask, orders, policy, maintainer=ruling.maintainer)
     if ruling.verdict == "capped":
         # Strangers who use up a report's cap must not keep its reporter from stopping the bot.
-        commands = [each for each in commands if each.verb == "off"]
+        commands = [each for each in commands if each.verb in ("off", "optout")]
     for command in commands:
         targets = named(command.targets, report.thread.comments, shows_numbers=shows_numbers)
         orders = _apply(orders, command.verb, targets, ask.at)
     verbs = {each.verb for each in commands}
+    if "optout" in verbs:
+        orders = replace(orders, opted_out=orders.opted_out | {ask.account})
     if verbs:
         orders = replace(orders, usage="help" in verbs)
     if ruling.verdict != "pending":
         return orders
-    wanted = bool(verbs - {"off", "help"})
+    wanted = bool(verbs - {"off", "optout", "help"})
     return replace(
         orders,
         asked=True,
@@ -159,7 +164,7 @@ def _apply(orders: Orders, verb: Verb, targets: frozenset[str], at: datetime) ->
             return replace(orders, pinned=orders.pinned - targets, dropped=orders.dropped | targets)
         case "reset":
             return replace(orders, scale=1, pinned=frozenset(), dropped=frozenset())
-        case "help":
+        case "help" | "optout":
             return orders
     # Whoever may say `on` means it too when they ask for the summary.
     return replace(orders, off=False, scale=_SCALES.get(verb, orders.scale))

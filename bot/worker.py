@@ -13,7 +13,7 @@ from bot.config import Tracker
 from bot.logs import redact
 from bot.orders import DAY
 from bot.policy import triage
-from bot.record import Work
+from bot.record import Record, Work
 from bot.recovery import recover
 from bot.store.database import DatabaseError
 from bot.store.store import Store
@@ -130,7 +130,7 @@ class Worker:
         fewest = self.store.fewest_replies(project)
         min_replies = policy.min_comments if fewest is None else min(fewest, policy.min_comments)
         changes = connector.changes(project, self.store.cursor(project), now - policy.lookback, min_replies)
-        found = {}
+        found: dict[ReportId, Record] = {}
         for change in changes.reports:
             found[change.report] = triage(
                 change, found.get(change.report) or self.store.record(change.report), policy, now

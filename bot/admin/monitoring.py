@@ -67,7 +67,7 @@ class Monitor:
             pauses = (other.paused_until for each, _, other in states if each.tracker == overview.tracker)
             since = max(filter(None, [self._started, state.polled_at, *pauses]))
             if now - since > self._patience:
-                yield f"{name}: the last good poll was {when(state.polled_at, now) if state.polled_at else 'never'}\n"
+                yield f"{name}: no good poll since {when(since, now)}\n"
 
     def _metrics(self) -> bytes:
         registry = CollectorRegistry()

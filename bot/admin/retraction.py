@@ -60,7 +60,9 @@ class Retraction(Errand):
                 if (summary := case.own.in_view) is None:
                     return
                 name = summary.url
-                if hindrance := case.report.unwritable or (not case.own.standing and "someone has rewritten it"):
+                # A lock shuts out people, and the account may yet be allowed.
+                barred = None if case.report.locked else case.report.unwritable
+                if hindrance := barred or (not case.own.standing and "someone has rewritten it"):
                     self.errors.append(BugbriefError(f"{name} must be removed by hand: {hindrance}."))
                     return
                 Writer(case, connector, worker.store, worker.tracker.policy, worker.clock).retract()

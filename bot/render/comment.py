@@ -19,6 +19,7 @@ _TOO_LONG = "The lines worth quoting are too long to show here."
 _USAGE = """\
 - `/summarize` refreshes this summary. Add `short` or `long` to change its length.
 - `/summarize pin {comment}` or `drop {comment}` always or never quotes a comment; `reset` undoes both (maintainers).
+- `/summarize optout` keeps your own words out of it.
 - `/summarize off` or `on` stops or resumes summaries here (maintainers and the reporter)."""
 _MOST_NEEDED_FIRST: list[Section] = ["solution", "problem", "status", "cause", "disputed", "reproduction"]
 

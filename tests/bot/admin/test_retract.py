@@ -42,9 +42,16 @@ def test_other_projects_are_spared_and_what_it_may_not_remove_is_named(tracker, 
     elsewhere = tracker.load(make_thread(), "acme/server")
     bot.poll()
     tracker.update(locked, locked=True)
+    tracker.can_push = False
     tracker.edit(rewritten, bot.summary(rewritten).id, "In my own words.")
     tracker.fail("503", method="DELETE", path=bot.summary(refused).id)
     code, output = admin("retract", tracker.project)
     assert (code, tracker.bot_comments(plain), bool(tracker.bot_comments(elsewhere))) == (1, [], True)
     for report in (locked, rewritten, refused):
         assert tracker.link(report, bot.summary(report).id) in output
+
+
+@on("github")
+def test_a_locked_report_loses_its_summary_where_the_account_is_allowed(tracker, report, admin):
+    tracker.update(report, locked=True)
+    assert (admin("retract", tracker.project)[0], tracker.bot_comments(report)) == (0, [])

@@ -164,3 +164,11 @@ def test_an_account_that_may_not_ask_for_permissions_goes_by_badges(tracker, con
     tracker.post(report, comment).role = None
     connector.read(report)
     assert not connector.is_maintainer(tracker.project, "dee")
+
+
+def test_an_app_is_known_to_write_only_with_the_permission(tracker, connect, app, monkeypatch):
+    assert connect(tracker, **app).check_rights(tracker.project) is None
+    granted = tracker.replies._grant() | {"permissions": {"issues": "read"}}
+    monkeypatch.setattr(tracker.replies, "_grant", lambda: granted)
+    with pytest.raises(AccessError, match="Issues: read and write"):
+        connect(tracker, **app).check_rights(tracker.project)
