@@ -5,7 +5,7 @@ import traceback
 
 import typer
 
-from bot.cli import login, run, summarize, train
+from bot.cli import backfill, check, init, login, retract, run, status, summarize, train
 from summarizer.errors import BugbriefError, InputError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -16,7 +16,17 @@ def bugbrief() -> None:
     """Keep one short, sourced summary on each long bug report."""
 
 
-for command in (summarize.summarize, run.run, login.login, train.train):
+for command in (
+    summarize.summarize,
+    init.init,
+    login.login,
+    check.check,
+    run.run,
+    status.status,
+    backfill.backfill,
+    retract.retract,
+    train.train,
+):
     app.command()(command)
 
 
@@ -25,8 +35,8 @@ def main() -> None:
     try:
         app()
     except Exception as error:
-        from bot.logs import redact
+        from bot.logs import last_words
 
         message = f"bugbrief: {error}" if isinstance(error, BugbriefError) else traceback.format_exc()
-        print(redact(message), file=sys.stderr)
+        last_words(message)
         sys.exit(2 if isinstance(error, InputError) else 1)

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from bot.config import load_config
-from bot.settings import Policy, SummarySettings, TopLevel
+from bot.settings import Policy
 from summarizer.errors import InputError
 
 ROOT = Path(__file__).parents[2]
@@ -94,9 +94,3 @@ def test_the_root_config_is_a_dry_run_over_the_examples():
     config = load_config(ROOT / "bot.toml")
     assert config.dry_run
     assert [each.settings.url for each in config.trackers] == [ROOT / "examples" / "threads"]
-
-
-def test_every_key_is_in_the_reference():
-    reference = (ROOT / "docs" / "configuration.md").read_text(encoding="utf-8")
-    keys = {*TopLevel.model_fields, *SummarySettings.model_fields, *Policy.model_fields}
-    assert {key for key in keys if f"| `{key}` |" not in reference} == {"summary", "policy", "tracker"}

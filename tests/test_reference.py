@@ -1,0 +1,50 @@
+"""Every command, option, config key and metric is in the reference."""
+
+import re
+from pathlib import Path
+
+import pytest
+import typer
+import yaml
+
+from bot.admin.monitoring import METRICS
+from bot.cli import app
+from bot.settings import Policy, SummarySettings, TopLevel
+from connectors.kinds import KINDS
+
+ROOT = Path(__file__).parents[1]
+COMMANDS = typer.main.get_command(app).commands
+
+
+def page(name):
+    return (ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8")
+
+
+def terms(text):
+    """What the first column of each table defines."""
+    cells = re.findall(r"(?m)^\| (.+?) \| ", text)
+    return {term for cell in cells for term in re.findall(r"`([\w-]+)", cell)}
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_each_command_has_a_section_that_lists_its_options_and_no_others(name):
+    section = re.search(rf"(?ms)^## `bugbrief {name}\b.*?(?=^## |\Z)", page("cli"))
+    assert section, f"docs/cli.md has no section on {name}"
+    options = {option for parameter in COMMANDS[name].params for option in parameter.opts if option.startswith("-")}
+    assert {term for term in terms(section[0]) if term.startswith("-")} == options
+
+
+def test_each_shared_key_is_listed():
+    keys = {*TopLevel.model_fields, *SummarySettings.model_fields, *Policy.model_fields}
+    assert keys - terms(page("configuration")) == {"summary", "policy", "tracker"}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_each_trackers_own_keys_are_listed_on_its_page(kind):
+    assert set(KINDS[kind].model_fields) - terms(page(kind)) <= {"kind"}
+    assert f'`"{kind}"`' in page("configuration")
+
+
+def test_each_metric_and_each_input_of_the_action_is_listed():
+    assert {f"bugbrief_{name}" for name in METRICS} <= terms(page("monitoring"))
+    assert set(yaml.safe_load((ROOT / "action.yml").read_bytes())["inputs"]) <= terms(page("deploying"))
