@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict
 from summarizer.explanation import Rating, Reason
 from summarizer.thread import Thread
 
-Method = Literal["brief", "holirank"]
+Method = Literal["brief", "bugsum", "holirank"]
 Device = Literal["auto", "cpu", "cuda"]
 Section = Literal["problem", "reproduction", "cause", "solution", "disputed", "status"]
 Kind = Literal["text", "code", "xml", "log"]

@@ -6,10 +6,11 @@ from typing import Annotated, Literal
 import typer
 
 import summarizer
+from bot.cli.extras import train_extra
 from summarizer.errors import InputError
 from summarizer.summary import Device
 
-Trainable = Literal["brief"]
+Trainable = Literal["brief", "bugsum"]
 
 
 def train(
@@ -23,6 +24,9 @@ def train(
     without: Annotated[
         str | None, typer.Option(metavar="PROJECT", help="Leave one project's threads out, to test on them (brief).")
     ] = None,
+    dimensions: Annotated[
+        int, typer.Option(min=2, metavar="N", help="The size of a sentence vector; 1200 is the paper's (bugsum).")
+    ] = 1200,
 ) -> None:
     """Rebuild a method's weights from a data folder."""
     try:
@@ -30,7 +34,13 @@ def train(
     except OSError as error:
         raise InputError(f"Cannot write to the folder {out}: {error.strerror}.") from error
     if method == "brief":
-        from summarizer.training import brief
+        with train_extra():
+            from summarizer.training import brief
 
         brief.train(data, out, seed=seed, device=device, without=without)
+    else:
+        with train_extra():
+            from summarizer.training.bugsum import pipeline
+
+        pipeline.train(data, out, seed=seed, device=device, sizes=pipeline.Sizes(dimensions))
     print(f"Wrote the weights of {method} to {out}")

@@ -1,0 +1,1 @@
+"""Rebuild the weights of `bugsum` from a data folder."""
