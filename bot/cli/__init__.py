@@ -5,7 +5,7 @@ import traceback
 
 import typer
 
-from bot.cli import backfill, check, init, login, retract, run, status, summarize, train
+from bot.cli import backfill, check, evaluate, init, login, retract, run, status, summarize, train
 from summarizer.errors import BugbriefError, InputError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -26,6 +26,7 @@ for command in (
     backfill.backfill,
     retract.retract,
     train.train,
+    evaluate.evaluate,
 ):
     app.command()(command)
 

@@ -38,7 +38,8 @@ def tf_idf(report: Report) -> Matrix:
 
 def centroid(vectors: Matrix) -> Matrix:
     """Radev et al.: the sum, over a sentence's words, of their weights in the report's centroid."""
-    return np.where(vectors > 0, vectors.mean(0), 0).sum(1)
+    scores: Matrix = (vectors > 0) @ vectors.mean(0)
+    return scores
 
 
 def mmr(vectors: Matrix) -> Matrix:
