@@ -17,7 +17,7 @@ class Own:
     main: OwnComment | None
     """The one that counts, whatever its state."""
     extras: tuple[str, ...]
-    """Twins, and summaries since replaced, that are still in view."""
+    """Twins, and summaries since replaced, that are not yet withdrawn."""
 
     @property
     def in_view(self) -> OwnComment | None:
@@ -42,7 +42,9 @@ def find_own(report: Report, record: Record, *, can_edit: bool) -> Own:
     # Of twins, every process must keep the same one, or each would withdraw the other's.
     candidates = (standing[:1] or known or listed) if can_edit else listed
     main = candidates[-1] if candidates else None
-    return Own(listed, main, tuple(each.id for each in standing if each is not main))
+    # One that a person hid can still be unfolded, and left behind it would later pass for a fresh objection.
+    others = [each for each in listed if is_intact(each.body) and not each.withdrawn] if main in standing else standing
+    return Own(listed, main, tuple(each.id for each in others if each is not main))
 
 
 def undoing(own: Own, record: Record, off_at: datetime | None) -> str | None:

@@ -52,7 +52,8 @@ class Writer:
         case, standing, old = self.case, self.case.own.standing, self.case.own.main
         self._report_losses(decision)
         if standing and decision.withdraw:
-            self._withdraw(standing.id, decision.reason)
+            for comment in (*case.own.extras, standing.id):
+                self._withdraw(comment, decision.reason)
         if draft and decision.write:
             self._write(decision, draft)
         elif standing and decision.current:

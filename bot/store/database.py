@@ -21,6 +21,8 @@ IN_MEMORY = make_url("sqlite://")
 
 _MIGRATING = threading.Lock()  # Alembic keeps its context in a module.
 
+# A cluster that was made without a locale has no encoding, and the driver would hand back bytes.
+_ENCODING = {"client_encoding": "utf8"}
 # By default a machine that dies without closing its connections is waited for, and keeps its locks, for over two hours.
 _CLIENT_LIMITS = {"connect_timeout": "30", "keepalives_idle": "30", "tcp_user_timeout": "60000"}
 _SERVER_LIMITS = "SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3"
@@ -51,7 +53,7 @@ class Database:
         self.url = url
         sqlite = url.get_backend_name() == "sqlite"
         if url.drivername in ("postgres", "postgresql", "postgresql+psycopg"):
-            url = url.set(drivername="postgresql+psycopg", query=_CLIENT_LIMITS | dict(url.query))
+            url = url.set(drivername="postgresql+psycopg", query=_ENCODING | _CLIENT_LIMITS | dict(url.query))
         self._name = (url.database or "in memory") if sqlite else url.set(query={}).render_as_string()
         self._file = file_of(url)
         self._turn = threading.RLock() if sqlite else nullcontext()
@@ -65,7 +67,7 @@ class Database:
         except ArgumentError:
             raise InputError(f"`database`: SQLAlchemy cannot read the URL of {self._name}.") from None
         except ImportError as error:
-            driver = "'bugbrief[postgres]'" if url.drivername == "postgresql+psycopg" else error.name
+            driver = "'.[postgres]'" if url.drivername == "postgresql+psycopg" else error.name
             raise InputError(f"`database`: to use {self._name}, install its driver: pip install {driver}") from None
         lock = self._file_lock("schema") if migrate else None
         with _MIGRATING, self.begin() as connection, lock or nullcontext():

@@ -13,13 +13,14 @@ from alembic.autogenerate import compare_metadata
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import MetaData, NullPool, create_engine, inspect
+from sqlalchemy import MetaData, inspect
 
 from bot.record import Ruling, Source
 from bot.store.database import Database, DatabaseError
 from bot.store.store import Store
 from bot.store.tables import metadata
 from connectors.base import ReportId
+from tests.bot.databases import plain_engine
 
 STEPS = [step.revision for step in ScriptDirectory(str(files("migrations"))).walk_revisions()]
 NOON = datetime(2026, 5, 1, 12, tzinfo=UTC)
@@ -43,7 +44,7 @@ ROWS = {
 
 @contextmanager
 def connected(url):
-    with create_engine(url, poolclass=NullPool).begin() as connection:
+    with plain_engine(url).begin() as connection:
         yield connection
 
 

@@ -226,6 +226,16 @@ def test_what_a_person_did_to_the_summary_stands_until_a_maintainer_asks(tracker
     assert "own words" not in tracker.bot_comments(report)[-1].body
 
 
+@on("github")
+def test_a_hidden_summary_that_was_replaced_is_withdrawn_even_if_the_first_try_fails(tracker, bot, report):
+    tracker.hide(report, bot.summary(report).id)
+    tracker.comment(report, "mia", "/summarize")
+    tracker.fail("502", method="DELETE")
+    assert bot.try_poll()
+    assert bot.poll() + bot.say(report, "rita", "/summarize off") == ["withdraw"] * 2
+    assert bot.say(report, "rita", "/summarize on") == ["post"]
+
+
 @editable
 def test_a_rewrite_stands_with_the_database_lost_and_off_does_not_delete_it(tracker, bot, report):
     bot.say(report, "mia", "/summarize")

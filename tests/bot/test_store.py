@@ -37,7 +37,7 @@ def is_free(database):
 
 def test_a_record_comes_back_as_saved_and_only_for_its_tracker(database):
     sources = {"7": Source("https://example.org/7", "ab", NOON, NOON, ("9",))}
-    saved = Store(database, "one").save(Record(REPORT, work="lull", due_at=NOON, retired=("8",), sources=sources))
+    saved = Store(database, "one").save(Record(REPORT, reason="Größe ✓", due_at=NOON, retired=("8",), sources=sources))
     assert Store(database, "one").record(REPORT) == saved
     assert Store(database, "two").record(REPORT) == Record(REPORT)
 

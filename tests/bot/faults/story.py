@@ -1,6 +1,7 @@
 """What people do on one report, and what they may then expect of the bot. It knows nothing of the bot's insides."""
 
 import re
+from collections import defaultdict
 from itertools import count
 
 from bot.render.comment import is_intact, same_content
@@ -31,6 +32,7 @@ class Story:
         self.claims = {}
         """The word of each visible claim, by its comment."""
         self.dropped = set()
+        self.open_drops = defaultdict(list)
         self.off = False
         self.undone = False
         """Whether a person removed or rewrote the summary. None if the bot may or may not hold back."""
@@ -59,6 +61,10 @@ class Story:
         """`how` is "delete" or "hide"."""
         self.replies -= 1
         del self.claims[comment]
+        # A `drop` whose comment is gone before the bot sees it names nothing, and is owed no answer.
+        if lapsed := self.open_drops.pop(comment, None):
+            self.unanswered = [each for each in self.unanswered if each not in lapsed]
+            self.owed = self.commanded = False
         getattr(self.tracker, how)(self.report, comment)
 
     def command(self, author, verb="", target=None):
@@ -68,6 +74,8 @@ class Story:
         if author not in ("mia", "rita") and (self.off or verb in ("off", "on")):
             return
         self.dropped = {"drop": self.dropped | {target}, "reset": set()}.get(verb, self.dropped)
+        if target:
+            self.open_drops[target].append(comment)
         self.off = verb == "off" or (self.off and verb in ("drop", "reset"))
         if author == "mia" and self.undone:
             self.undone = None
@@ -140,9 +148,10 @@ class Story:
             self._promise(summaries, "a command or a first summary was lost")
             self._check_current(summaries[-1])
         if self.can_react:
-            acknowledged = {post.id for post in self._posts() if post.acknowledged}
-            self._promise(acknowledged.issuperset(self.unanswered), "a command was never acknowledged")
+            ignored = [post.id for post in self._posts() if post.id in self.unanswered and not post.acknowledged]
+            self._promise(not ignored, f"the commands {ignored} were never acknowledged")
         self.unanswered.clear()
+        self.open_drops.clear()
 
     def _check_current(self, summary):
         wanted = {word for comment, word in self.claims.items() if comment not in self.dropped}
