@@ -36,17 +36,14 @@ def load_tokenizer(folder: str | None) -> CompiledTokenizer:
     return Tokenizer.from_file(base_file("tokenizer.json", folder)).compile()
 
 
-class Layer(nn.Module):
-    """One BERT layer over a flat run of tokens, in which texts of one length lie together."""
+class Attention(nn.Module):
+    """The first half of a BERT layer, over a flat run of tokens in which texts of one length lie together."""
 
     def __init__(self) -> None:
         super().__init__()
         self.qkv = nn.Linear(WIDTH, 3 * WIDTH)
         self.mix = nn.Linear(WIDTH, WIDTH)
         self.mix_norm = nn.LayerNorm(WIDTH, eps=1e-12)
-        self.up = nn.Linear(WIDTH, 4 * WIDTH)
-        self.down = nn.Linear(4 * WIDTH, WIDTH)
-        self.down_norm = nn.LayerNorm(WIDTH, eps=1e-12)
 
     def forward(self, states: Tensor, masks: list[Tensor]) -> Tensor:
         attended = []
@@ -56,7 +53,21 @@ class Layer(nn.Module):
             with torch.autocast(states.device.type, enabled=False):
                 heads = functional.scaled_dot_product_attention(query, key, value, mask[:, None, None])
             attended.append(heads.to(states.dtype).transpose(1, 2).reshape(-1, WIDTH))
-        states = self.mix_norm(states + self.mix(torch.cat(attended)))
+        out: Tensor = self.mix_norm(states + self.mix(torch.cat(attended)))
+        return out
+
+
+class Layer(Attention):
+    """A whole BERT layer."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.up = nn.Linear(WIDTH, 4 * WIDTH)
+        self.down = nn.Linear(4 * WIDTH, WIDTH)
+        self.down_norm = nn.LayerNorm(WIDTH, eps=1e-12)
+
+    def forward(self, states: Tensor, masks: list[Tensor]) -> Tensor:
+        states = super().forward(states, masks)
         out: Tensor = self.down_norm(states + self.down(functional.gelu(self.up(states))))
         return out
 
@@ -71,18 +82,18 @@ class Encoder(nn.Module):
         super().__init__()
         with torch.device("meta"):
             self.norm = nn.LayerNorm(WIDTH, eps=1e-12)
-            self.layers = nn.ModuleList(Layer() for _ in range(depth))
+            # The last layer's second half would cost a fifth of the time, and adds nothing once the rest is tuned.
+            self.layers = nn.ModuleList([*(Layer() for _ in range(depth - 1)), Attention()])
         with safe_open(base_file("model.safetensors", folder), "pt") as base:
             read = base.get_tensor
             self.register_buffer("words", read("embeddings.word_embeddings.weight"))
             places = read("embeddings.position_embeddings.weight")[:MAX_TOKENS]
             self.register_buffer("places", places + read("embeddings.token_type_embeddings.weight")[0])
             state = {f"norm.{part}": read(f"embeddings.LayerNorm.{part}") for part in ("weight", "bias")}
-            for layer in range(depth):
-                for ours, theirs in _BERT_NAMES.items():
-                    for part in ("weight", "bias"):
-                        pieces = [read(f"encoder.layer.{layer}.{name}.{part}") for name in theirs]
-                        state[f"layers.{layer}.{ours}.{part}"] = torch.cat(pieces)
+            for key in self.layers.state_dict():
+                layer, ours, part = key.split(".")
+                pieces = [read(f"encoder.layer.{layer}.{theirs}.{part}") for theirs in _BERT_NAMES[ours]]
+                state[f"layers.{key}"] = torch.cat(pieces)
         self.load_state_dict(state | {"words": self.words, "places": self.places}, assign=True)
         self.norm.requires_grad_(False)
 

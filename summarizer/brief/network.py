@@ -21,7 +21,7 @@ _VOICES = 5
 
 
 class Logits(NamedTuple):
-    """In `fact`, `verdict` and `link`, class 0 is "none". Where there are two signs, + comes before −."""
+    """In `fact`, `verdict`, `role` and `link`, class 0 is "none". Where there are two signs, + comes before −."""
 
     fact: Tensor
     """For each unit, which of `FACTS` it states."""
@@ -31,6 +31,8 @@ class Logits(NamedTuple):
     """For each unit, which of `VERDICTS` the thread gives it."""
     needs: Tensor
     """For each unit, which of `NEEDS` a reader must also see to make sense of it."""
+    role: Tensor
+    """For each unit, under which of `FACTS` its wording would fit, whether or not a summary needs it."""
     link: Tensor
     """For each pair, whether the reply confirms or disputes the target."""
     source: Tensor
@@ -107,7 +109,7 @@ class Network(nn.Module):
         self.text = nn.Linear(WIDTH, _WIDE)
         self.given = nn.Linear(UNIT_FEATURES + POST_FEATURES + 2, _WIDE)
         self.first = Context(dropout)
-        self.needs = nn.Linear(2 * _WIDE, len(NEEDS))
+        self.wording = nn.Linear(2 * _WIDE, len(NEEDS) + 1 + len(FACTS))
         self.as_reply = nn.Linear(_WIDE, 2 * _WIDE)
         self.as_target = nn.Linear(_WIDE, 2 * _WIDE)
         self.pair = nn.Sequential(nn.Linear(PAIR_FEATURES + 1, _WIDE), nn.GELU(), nn.Linear(_WIDE, _WIDE))
@@ -130,7 +132,7 @@ class Network(nn.Module):
         units = units + 2 * self.given(torch.cat([inputs.units, inputs.posts[post_of], topical], 1))
         alone = functional.gelu(units)
         units, posts = self.first(units, inputs)
-        needs = self.needs(self.drop(torch.cat([alone, units], 1)))
+        needs, role = self.wording(self.drop(torch.cat([alone, units], 1))).split([len(NEEDS), 1 + len(FACTS)], 1)
 
         alike = (gists[reply] * gists[target]).sum(1, keepdim=True)
         says, asks = self.as_reply(posts).index_select(0, reply).chunk(2, 1)
@@ -144,7 +146,7 @@ class Network(nn.Module):
 
         units, _ = self.second(units + self.heard(self._heard(link, judged, posts, inputs)), inputs)
         fact, claim, verdict = self.out(self.drop(units)).split([1 + len(FACTS), len(CLAIMS), 1 + len(VERDICTS)], 1)
-        return Logits(fact, claim, verdict, needs, link, source, judged)
+        return Logits(fact, claim, verdict, needs, role, link, source, judged)
 
     def _heard(self, link: Tensor, judged: Tensor, posts: Tensor, inputs: Inputs) -> Tensor:
         """For each unit: who confirms and disputes it, what they say, and how its own post judges and is judged."""

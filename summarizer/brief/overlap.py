@@ -1,8 +1,8 @@
 """Words that posts share, weighted by how rare they are in the thread."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from math import log, sqrt
+from math import fsum, log, sqrt
 
 from summarizer.discussion import Post, words_of
 
@@ -19,7 +19,7 @@ def terms_of(text: str) -> frozenset[str]:
 
 
 class Overlap:
-    """Rarity-weighted overlap between the units and posts of one thread. Sums run in sorted order, to be repeatable."""
+    """Rarity-weighted overlap between the units and posts of one thread. No sum depends on the order of a set."""
 
     def __init__(self, posts: Sequence[Post]) -> None:
         self.unit_terms = [[terms_of(unit.text) for unit in post.units] for post in posts]
@@ -30,11 +30,13 @@ class Overlap:
                 for term in terms:
                     places.setdefault(term, []).append(at)
         self.spread = Counter(term for places in self.places for term in places)
-        self.weight = {term: log((min(len(posts), 100) + 1) / min(n, 100)) for term, n in self.spread.items()}
+        weights = {term: log((min(len(posts), 100) + 1) / min(n, 100)) for term, n in self.spread.items()}
+        self.weight = defaultdict(float, weights)
+        self._reach = {term: log(min(n, 30)) for term, n in self.spread.items()}
 
     def mass(self, terms: Iterable[str]) -> float:
         """How much the terms weigh together."""
-        return sum(self.weight.get(term, 0.0) for term in sorted(terms))
+        return fsum(map(self.weight.__getitem__, terms))
 
     def cosine(self, one: frozenset[str], other: frozenset[str]) -> float:
         """From 0 for no shared term to about 1 for the same terms."""
@@ -43,7 +45,7 @@ class Overlap:
 
     def centrality(self, terms: frozenset[str]) -> float:
         """How widely the thread uses these terms."""
-        return sum(log(min(self.spread[term], 30)) for term in sorted(terms)) / (len(terms) + 3)
+        return fsum(map(self._reach.__getitem__, terms)) / (len(terms) + 3)
 
     def between(self, one: int, other: int) -> tuple[float, list[float], list[float]]:
         """The weight of the terms that two posts share: in all, and in each unit of either."""

@@ -29,13 +29,14 @@ class Link:
 
 @dataclass(frozen=True)
 class Reading:
-    """One row for each unit of the graph, with columns as in `FACTS`, `CLAIMS`, `VERDICTS` and `NEEDS`."""
+    """One row for each unit of the graph, with columns as in `FACTS`, `CLAIMS`, `VERDICTS`, `NEEDS` and `FACTS`."""
 
     graph: Graph
     fact: Floats
     claim: Floats
     verdict: Floats
     needs: Floats
+    role: Floats
     links: list[Link]
 
 
@@ -58,5 +59,5 @@ def read(graph: Graph, logits: Logits) -> Reading:
         links.append(
             Link(reply, target, 1 - 2 * column, float(chances[pair, column]), about, int(sources.unit[loudest]))
         )
-    fact, verdict = logits.fact.softmax(1)[:, 1:].numpy(), logits.verdict.softmax(1)[:, 1:].numpy()
-    return Reading(graph, fact, logits.claim.softmax(1).numpy(), verdict, logits.needs.softmax(1).numpy(), links)
+    fact, verdict, role = (table.softmax(1)[:, 1:].numpy() for table in (logits.fact, logits.verdict, logits.role))
+    return Reading(graph, fact, logits.claim.softmax(1).numpy(), verdict, logits.needs.softmax(1).numpy(), role, links)

@@ -38,14 +38,17 @@ class _Selection:
         request, lines = self._request, Lines(self._reading, self._request, self._tuning)
         salience, doubt = self._worth.sum(1), self._reading.verdict[:, 1:].sum(1)
         for number in sorted(request.pinned):
-            self._add_best(lines.around(self._best(salience * (self._numbers == number), 3), 0), forced=True)
+            self._add_best(lines.around(self._best(salience * (self._numbers == number), 3)), forced=True)
         seeds = self._best(salience, max(request.max_words, DEFAULT_WORDS) // _WORDS_PER_SEED)
-        candidates = lines.around(seeds + self._best(doubt, _WARNING_SEEDS), self._tuning.least_clarity)
+        seeds += self._best(doubt, _WARNING_SEEDS)
+        candidates = lines.around(seeds, self._tuning.least_clarity, self._tuning.least_fit)
         self._add_best([line for line in candidates if line.section == "problem"], forced=True)
         self._add_warnings([line for line in candidates if line.section == "disputed"])
         standing = [line for line in candidates if line.section != "disputed"]
         while self._add_best(standing):
             pass
+        if not self._chosen:  # The network is at a loss, as with another language, but the best guess still helps.
+            self._add_best(lines.around(seeds), forced=True)
         return self._chosen
 
     def _best(self, scores: Floats, count: int) -> list[int]:

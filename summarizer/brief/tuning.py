@@ -11,6 +11,9 @@ class Tuning:
     clarity: float = 0.7
     """The power to which a line's chance of making sense alone is raised."""
     least_clarity: float = 0.25
+    fit: float = 0.3
+    """The power to which a line's chance of fitting its section is raised."""
+    least_fit: float = 0.0
     confirmed_fix: float = 0.5
     """The bonus for a fix that the thread bears out."""
     refuted_cost: float = 1.0

@@ -69,8 +69,9 @@ class Jury:
         confirmed, refuted, mixed = (tuning.hear_replies * (1 - prod(1 - p for p in column)) for column in columns)
         supporters, opponents = self._witnesses(passage, 1), self._witnesses(passage, -1)
         score = 1 + sum(self._standing[one.link.reply] * one.link.sign * one.sure for one in supporters + opponents)
-        disputed_by = self._sure(opponents, passage, tuning.dispute) if refuted + mixed >= tuning.doubt else []
-        stands = confirmed > refuted and confirmed + mixed * bool(disputed_by) >= tuning.borne_out
+        doubted = refuted + mixed >= max(tuning.doubt, confirmed)
+        disputed_by = self._sure(opponents, passage, tuning.dispute) if doubted else []
+        stands = confirmed + mixed * bool(disputed_by) >= max(tuning.borne_out, refuted)
         confirmed_by = self._sure(supporters, passage, tuning.confirm) if stands else []
         return Verdict(max(0.0, score), confirmed, refuted, mixed, supporters, opponents, confirmed_by, disputed_by)
 

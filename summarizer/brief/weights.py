@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+import safetensors.torch
 import torch
-from safetensors.torch import load_file, save_file
 from torch import nn
 
 from summarizer.brief.network import Network
@@ -17,12 +17,13 @@ def _trained(encoder: Encoder, network: Network) -> nn.Module:
 
 
 def save(encoder: Encoder, network: Network, path: Path) -> None:
-    save_file({name: value.half().cpu() for name, value in _trained(encoder, network).state_dict().items()}, path)
+    state = {name: value.half().cpu() for name, value in _trained(encoder, network).state_dict().items()}
+    path.write_bytes(safetensors.torch.save(state))
 
 
 def restore(path: Path, folder: str | None) -> tuple[Encoder, Network]:
     """The models, ready to use. `folder` holds the base encoder; None means the Hugging Face hub."""
-    state = load_file(path)
+    state = safetensors.torch.load_file(path)
     encoder = Encoder(len({name.split(".")[1] for name in state if name.startswith("layers.")}), folder)
     with torch.device("meta"):
         network = Network()

@@ -15,10 +15,14 @@ from summarizer.thread import Markup
 
 Role = Literal["blank", "aside", "heading", "quote", "prose", "verbatim"]
 
-_LINE = re.compile(r"^.*$", re.M)
+_LINE = re.compile(r"^(?:\s*(?=\n)|.*)$", re.M)  # A run of blank lines counts as one.
 _FENCE = re.compile(r"\s*(?:(?:[-*+]|\d{1,2}[.)]) +)?(?:(`{3,})[^`]*|(~{3,})[ \w+-]*|<pre\b[^<>]*>(?:<code>)?\s*)$")
 # What the page does not show, or shows as withdrawn. An unclosed HTML comment hides all that follows it.
-_UNSEEN = re.compile(r"<!--.*?(?:-->|\Z)|(?<!~)~~(?!~)[^~]{1,1000}~~|<(del|s|strike)>[^<]{0,1000}</\1>", re.S)
+_UNSEEN = re.compile(
+    r"<!--.*?(?:-->|\Z)|<(del|s|strike)>[^<]{0,1000}</\1>|(?<!~)~~(?!~)[^~]{1,1000}~~"
+    r"|(?<!\S)~[A-Za-z][^~\n]{1,500}(?<=\S)~(?![~\w/])",
+    re.S,
+)
 _CODE = re.compile(r"^ {0,3}(`{3,}|~{3,}).*?^ {0,3}\1|`[^`\n]{1,200}`", re.S | re.M)
 _QUOTE = re.compile(r"\s{0,8}(?:>(?!>> \S*[(=]|=)|&gt;)")
 _HEADING = re.compile(r"#{1,6} +\S|\*\*[^*]{2,60}(?::\*\*|\*\*:?)$|={2,} ?\w[^=]{1,60}={2,}$|\[[A-Z][A-Za-z ]{3,30}\]$")

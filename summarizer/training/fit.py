@@ -25,9 +25,10 @@ class Recipe:
     depth: int = 3
     frozen_epochs: float = 2
     joint_epochs: float = 3
-    threads_per_step: int = 2
-    network_rate: float = 1.5e-3
-    encoder_rate: float = 1e-4
+    threads_per_step: int = 4
+    network_rate: float = 2e-3
+    """Halved once the encoder learns too."""
+    encoder_rate: float = 2.5e-4
     dropout: float = 0.1
     masked: float = 0.05
     """The share of tokens hidden while the encoder learns. It stands in for dropout, which is slow on a CPU."""
@@ -48,10 +49,11 @@ class Trainer:
         with torch.no_grad():
             shown = self._progress.track(examples, description="Encoding")
             frozen = {graph.thread.id: self._encode(graph.tokens) for graph, _ in shown}
-        network = {"params": list(self.network.parameters()), "weight_decay": 0.05}
+        network: dict[str, object] = {"params": list(self.network.parameters()), "weight_decay": 0.05}
         encoder = {"params": list(self.encoder.layers.parameters()), "weight_decay": 0.01, "lr": recipe.encoder_rate}
         self._run("Network", examples, recipe.frozen_epochs, [dict(network)], lambda graph: frozen[graph.thread.id])
-        self._run("Both", examples, recipe.joint_epochs, [network, encoder], self._encode_masked)
+        both = [network | {"lr": recipe.network_rate / 2}, encoder]
+        self._run("Both", examples, recipe.joint_epochs, both, self._encode_masked)
 
     def _run(
         self,

@@ -40,6 +40,8 @@ class Key(BaseModel):
     links: list[tuple[int, int, Literal["+", "-"]]] = []
     needs: list[tuple[Span, Literal["nothing", "previous", "next", "more"]]] = []
     """For some passages, what else of the thread a reader must see to make sense of them."""
+    roles: list[tuple[Span, Literal["none", "problem", "reproduction", "cause", "solution", "outcome"]]] = []
+    """For some passages, under which heading they would fit, whether or not a summary needs them."""
     grounds: list[tuple[Span, int, Literal["+", "-"]]] = []
     """For some links, the sentence of the reply that says so, with the comment that it judges and the sign."""
 
@@ -52,7 +54,7 @@ def read_keyed(threads: Path, keys: Path) -> list[tuple[Thread, Key]]:
     by_id = {thread.id: thread for thread in read_records(threads, Thread)}
     finer = {key.id: key for key in read_records(LABELS / "sentences.key.jsonl", Key)}
     return [
-        (by_id[key.id], key.model_copy(update=finer.get(key.id, key).model_dump(include={"needs", "grounds"})))
+        (by_id[key.id], key.model_copy(update=finer.get(key.id, key).model_dump(include={"needs", "roles", "grounds"})))
         for key in read_records(keys, Key)
         if key.id in by_id
     ]

@@ -15,12 +15,13 @@ _LATER_EVIDENCE = 0.8  # A key lists a fact's best statement first.
 
 @dataclass(frozen=True)
 class Targets:
-    """Laid out as `Logits` is. Rows hold a distribution, or zeros where the key is silent; `source` and `judged` hold flags."""
+    """Laid out as `Logits` is: flags in `source` and `judged`, else distributions, or zeros where the key is silent."""
 
     fact: Tensor
     claim: Tensor
     verdict: Tensor
     needs: Tensor
+    role: Tensor
     link: Tensor
     source: Tensor
     judged: Tensor
@@ -62,11 +63,14 @@ def targets_of(graph: Graph, key: Key) -> Targets:
     needs = torch.zeros(size, len(NEEDS))
     for span, needed in key.needs:
         needs[units_in(graph, span), NEEDS.index(needed)] = 1.0
+    role = torch.zeros(size, 1 + len(FACTS))
+    for span, heading in key.roles:
+        role[units_in(graph, span), ("none", *FACTS).index(heading)] = 1.0
     source = torch.zeros(len(inputs.sources.unit), 2)
     for span, target, sign in key.grounds:
         rows = torch.isin(inputs.sources.unit, torch.tensor(units_in(graph, span)[:1], dtype=torch.long))
         source[rows & (inputs.sources.pair == pair_of.get((span[0], target), -1)), "+-".index(sign)] = 1.0
-    return Targets(_with_none(fact), claim, _with_none(verdict), needs, _with_none(link), source, judged)
+    return Targets(_with_none(fact), claim, _with_none(verdict), needs, role, _with_none(link), source, judged)
 
 
 def _with_none(classes: Tensor) -> Tensor:
@@ -82,5 +86,5 @@ def losses(logits: Logits, targets: Targets, graph: Graph) -> dict[str, Tensor]:
     source = ((logits.link[graph.inputs.sources.pair, 1:] - logits.source) * targets.source).sum()
     return {"judged": judged, "source": source} | {
         name: functional.cross_entropy(getattr(logits, name), getattr(targets, name), reduction="sum")
-        for name in ("fact", "claim", "verdict", "needs", "link")
+        for name in ("fact", "claim", "verdict", "needs", "role", "link")
     }

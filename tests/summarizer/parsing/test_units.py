@@ -52,6 +52,8 @@ def test_prose_becomes_the_sentences_that_a_reader_sees(body, expected, markup):
         ("<!-- Say what broke -->\nIt hangs.", ["It hangs."]),
         ("It hangs. <!-- my key\n\nis here", ["It hangs."]),
         ("~~Fixed in 2.1.~~ It is back.", ["It is back."]),
+        ("~It works~ It is back.", ["It is back."]),
+        ("Copy ~ana/a to ~/b in ~5 ms.", ["Copy ~ana/a to ~/b in ~5 ms."]),
         ("Write `<!--` there. It hangs.", ["Write `<!--` there.", "It hangs."]),
         ("```\n<!-- kept -->\n```", ["<!-- kept -->"]),
     ],
