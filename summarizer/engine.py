@@ -48,7 +48,7 @@ class Summarizer:
     def summarize(self, requests: Iterable[Request]) -> Iterator[Summary]:
         """Yield one summary for each request, in order. Raises `InputError` for a thread past the size limits."""
         for method, alike in groupby(requests, key=lambda request: request.method):
-            for batch in _batches(alike):
+            for batch in batches(alike, _BATCH_COMMENTS):
                 with self._lock:
                     summaries = self.load(method).summarize(batch)
                 yield from summaries
@@ -64,14 +64,15 @@ class Summarizer:
         return f"Cannot load the model of the {method} method: {cause}. {fix}"
 
 
-def _batches(requests: Iterable[Request]) -> Iterator[list[Request]]:
+def batches(requests: Iterable[Request], comments: int) -> Iterator[list[Request]]:
+    """Runs of requests with about so many comments each."""
     batch: list[Request] = []
     size = 0
     for request in requests:
         check(request.thread)
         batch.append(request)
         size += len(request.thread.comments) + 1
-        if size >= _BATCH_COMMENTS:
+        if size >= comments:
             yield batch
             batch, size = [], 0
     if batch:

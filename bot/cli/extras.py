@@ -13,5 +13,5 @@ def train_extra() -> Iterator[None]:
         yield
     except ModuleNotFoundError as error:
         raise BugbriefError(
-            f"This command needs {error.name}, which comes with the train extra: pip install 'bugbrief[train]'"
+            f"This command needs {error.name}, which comes with the train extra: pip install '.[train]'"
         ) from error

@@ -5,7 +5,7 @@ import json
 import sys
 import time
 from collections.abc import Iterator
-from itertools import chain, tee
+from itertools import tee
 
 from rich.console import Console
 
@@ -16,19 +16,26 @@ from bot.render.terminal import print_summary
 from bot.settings import SummarySettings
 from summarizer.summary import Request, Summary
 from summarizer.thread import Thread
+from summarizer.workers import summarize_all
 
 _SECONDS_BETWEEN_NOTES = 5
 
 
 def print_summaries(
-    threads: Iterator[Thread], settings: SummarySettings, output: Format, percent: float | None, *, explain: bool
+    threads: Iterator[Thread],
+    settings: SummarySettings,
+    output: Format,
+    *,
+    percent: float | None,
+    workers: int | None,
+    explain: bool,
 ) -> None:
     """Print to standard output, with notes of progress on standard error while the results go elsewhere."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Windows gives a pipe a legacy encoding, which lacks most of what threads hold.
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     # The page's slider follows the ranks of the explanation.
-    reports = _with_progress(_summaries(threads, settings, percent, explain=explain or output == "html"))
+    reports = _with_progress(_summaries(threads, settings, percent, workers, explain=explain or output == "html"))
     if output == "html":
         from bot.render.page.document import render_page
 
@@ -55,19 +62,14 @@ def _with_progress(reports: Iterator[tuple[Thread, Summary]]) -> Iterator[tuple[
 
 
 def _summaries(
-    threads: Iterator[Thread], settings: SummarySettings, percent: float | None, *, explain: bool
+    threads: Iterator[Thread], settings: SummarySettings, percent: float | None, workers: int | None, *, explain: bool
 ) -> Iterator[tuple[Thread, Summary]]:
-    # The model takes seconds to load, which a mistyped file name should not have to wait for.
-    if (first := next(threads, None)) is None:
-        return
-    from summarizer.engine import Summarizer
-
-    shown, asked = tee(chain([first], threads))
+    shown, asked = tee(threads)
     requests = (
         Request(thread, settings.method, settings.max_words, percent=percent, explain=explain) for thread in asked
     )
-    engine = Summarizer(settings.device, str(settings.encoder) if settings.encoder else None)
-    yield from zip(shown, engine.summarize(requests), strict=True)
+    encoder = str(settings.encoder) if settings.encoder else None
+    return zip(shown, summarize_all(requests, settings.device, encoder, workers), strict=True)
 
 
 def _print(summary: Summary, thread: Thread, output: Format, console: Console) -> None:

@@ -40,6 +40,12 @@ def summarize(
         typer.Option("--explain", help="Say why each line was chosen, with its scores and the replies behind them."),
     ] = False,
     device: Annotated[Device | None, typer.Option(help="Where the model runs.", show_default="auto")] = None,
+    workers: Annotated[
+        int | None,
+        typer.Option(
+            min=1, metavar="N", help="The most processes for a large job.", show_default="one a core, up to 8"
+        ),
+    ] = None,
     encoder: Annotated[
         Path | None, typer.Option(metavar="FOLDER", help="A copy of the text encoder, to use instead of the hub's.")
     ] = None,
@@ -66,5 +72,5 @@ def summarize(
     given = {"method": method, "max_words": words, "device": device, "encoder": encoder}
     settings = settings.model_copy(update={key: value for key, value in given.items() if value is not None})
     reader = Sources(trackers)
-    print_summaries(reader.threads(sources), settings, output, percent, explain=explain)
+    print_summaries(reader.threads(sources), settings, output, percent=percent, workers=workers, explain=explain)
     raise typer.Exit(reader.exit_code)

@@ -1,0 +1,83 @@
+"""`brief` on keyed threads, with 95% intervals, beside sumy's LexRank and itself with believability off.
+
+python -m benchmarks.quality DATA [--validation] [--project NAME] [--weights FILE] [--set NAME=VALUE ...]
+
+Choose settings with `--validation` only. The test threads are for reporting.
+"""
+
+import argparse
+import runpy
+from ast import literal_eval
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from benchmarks.peer import LexRank
+from summarizer.brief.method import Brief
+from summarizer.brief.selection import select
+from summarizer.brief.tuning import Tuning
+from summarizer.brief.weights import SHIPPED
+from summarizer.summary import Request
+from summarizer.training.brief import is_validation, long_threads
+from summarizer.training.keys import read_keyed
+
+Record = dict[str, Any]
+RESAMPLES = 2000
+
+
+def figure(per_thread: list[list[float]]) -> str:
+    """The mean of all observations, and its interval from resampling whole threads."""
+    sums, counts = np.array([(sum(values), len(values)) for values in per_thread], float).T
+    if not counts.any():
+        return "–"
+    draws = np.random.default_rng(0).integers(len(sums), size=(RESAMPLES, len(sums)))
+    low, high = np.percentile(sums[draws].sum(1) / counts[draws].sum(1).clip(1), [2.5, 97.5])
+    digits = 0 if high > 10 else 2
+    return f"{sums.sum() / counts.sum():.{digits and 3}f} ({low:.{digits}f}–{high:.{digits}f})"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--validation", action="store_true", help="score the validation threads")
+    parser.add_argument("--project", default="", help="score only this project's threads")
+    parser.add_argument("--weights", type=Path, default=SHIPPED)
+    parser.add_argument("--set", nargs="*", default=[], metavar="NAME=VALUE", help="change fields of Tuning")
+    given = parser.parse_args()
+    tuning = Tuning(**{name: literal_eval(value) for name, value in (one.split("=") for one in given.set)})
+    if given.validation:
+        keyed = [(thread, key) for thread, key in long_threads(given.data) if is_validation(thread)]
+    else:
+        keyed = read_keyed(given.data / "threads" / "keyed.jsonl", given.data / "threads" / "key.jsonl")
+    keyed = [(thread, key) for thread, key in keyed if thread.id.startswith(given.project)]
+    scorer = runpy.run_path(str(given.data / "score.py"))
+    measure: Callable[[Record, Record, list[Record]], Iterable[tuple[str, float]]] = scorer["measure"]
+    readings = [one for one in Brief("auto", None, given.weights).read([thread for thread, _ in keyed]) if one]
+
+    def brief(tuning: Tuning) -> list[list[Record]]:
+        return [select(one, Request(one.graph.thread), tuning).model_dump()["items"] for one in readings]
+
+    peer = LexRank()
+    columns = {
+        "`brief`": brief(tuning),
+        "Believability off": brief(replace(tuning, hear_replies=False)),
+        "sumy's LexRank": [peer.summarize(thread.model_dump()) for thread, _ in keyed],
+    }
+    seen = [
+        [
+            list(measure(thread.model_dump(), key.model_dump(by_alias=True), items))
+            for (thread, key), items in zip(keyed, summaries, strict=True)
+        ]
+        for summaries in columns.values()
+    ]
+    print(f"| {len(keyed)} threads | {' | '.join(columns)} |\n{'| --- ' * (len(columns) + 1)}|")
+    for metric in scorer["MEANING"]:
+        cells = [figure([[value for name, value in one if name == metric] for one in column]) for column in seen]
+        print(f"| `{metric}` | {' | '.join(cells)} |")
+
+
+if __name__ == "__main__":
+    main()
