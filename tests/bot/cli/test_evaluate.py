@@ -64,7 +64,7 @@ def test_a_missing_extra_is_named(evaluate, monkeypatch):
     code, _, errors = evaluate()
     assert code == 1
     assert errors.splitlines() == [
-        "bugbrief: This command needs openpyxl, which comes with the train extra: pip install 'bugbrief[train]'"
+        "bugbrief: This command needs openpyxl, which comes with the train extra: pip install '.[train]'"
     ]
 
 
