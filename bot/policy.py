@@ -1,6 +1,5 @@
 """Decide what to read, and whether to post, edit, withdraw or wait, always with a reason. Pure."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Literal
@@ -44,11 +43,10 @@ def triage(change: Change, record: Record, policy: Policy, now: datetime) -> Rec
     return replace(record, work="change", due_at=now)
 
 
-def next_slot(posts: Sequence[datetime], policy: Policy, now: datetime) -> datetime:
-    """When the cap next allows an unasked post, given the times of those in the last hour."""
-    if len(posts) < policy.max_new_per_hour:
-        return now
-    return (posts[-policy.max_new_per_hour] if policy.max_new_per_hour else now) + HOUR
+def next_slot(posts: tuple[int, datetime | None], policy: Policy, now: datetime) -> datetime:
+    """When the cap may next allow an unasked post, given the number of those in the last hour, and the first's time."""
+    count, first = posts
+    return now if count < policy.max_new_per_hour else (first or now) + HOUR
 
 
 def backoff(failures: int) -> timedelta:

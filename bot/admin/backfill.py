@@ -31,7 +31,7 @@ class Backfill(Errand):
         try:
             self.left = list(filter(self._wanted, self.survey(within, policy.min_comments)))
             while self.left:
-                if (room := policy.max_new_per_hour - len(self._recent_posts())) > 0:
+                if (room := policy.max_new_per_hour - self._recent_posts()[0]) > 0:
                     self._serve(self.left[: min(room, BATCH_SIZE)])
                 elif yield_for and policy.max_new_per_hour:
                     log.info("waiting for max_new_per_hour", project=self.project, left=len(self.left))
@@ -85,7 +85,7 @@ class Backfill(Errand):
                 self.posted += posted
                 self.passed_over += not posted
 
-    def _recent_posts(self) -> list[datetime]:
+    def _recent_posts(self) -> tuple[int, datetime | None]:
         return self.worker.store.automatic_posts(self.worker.clock() - HOUR)
 
     def _slot(self) -> datetime:

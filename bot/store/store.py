@@ -129,10 +129,11 @@ class Store:
         with self._database.begin() as connection:
             connection.execute(writes.update().where(writes.c.id == number).values(outcome=outcome, comment_id=comment))
 
-    def automatic_posts(self, since: datetime) -> list[datetime]:
-        """When unasked comments were posted, or may have been, oldest first."""
+    def automatic_posts(self, since: datetime) -> tuple[int, datetime | None]:
+        """How many unasked comments were posted, or may have been, and when the first of them was."""
         sent = and_(self._at(writes, kind="post", asked=False), writes.c.outcome != "failed", writes.c.at > since)
-        return [row["at"] for row in self._rows(select(writes.c.at).where(sent).order_by(writes.c.at))]
+        (row,) = self._rows(select(func.count().label("count"), func.min(writes.c.at).label("first")).where(sent))
+        return row["count"], row["first"]
 
     def add_notice(self, report: ReportId, text: str, now: datetime) -> None:
         with self._database.begin() as connection:

@@ -87,7 +87,7 @@ def test_each_schema_becomes_todays_and_keeps_its_data(url, step):
         assert record.sources == {"7": Source("https://example.org/7", "ab", NOON, NOON)}
         assert (store.cursor("acme"), store.due(NOON, ["recheck"])) == ("so far", [REPORT])
         assert store.rulings(REPORT) == {"10 cd": Ruling("10 cd", "ef", True, "pending", NOON)}
-        assert store.automatic_posts(NOON.replace(hour=11)) == [NOON]
+        assert store.automatic_posts(NOON.replace(hour=11)) == (1, NOON)
         assert [each.text for each in store.overview.notices(["acme"], NOON)] == ["Purge it."]
 
 
