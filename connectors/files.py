@@ -3,6 +3,7 @@
 import io
 import json
 import lzma
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ MAX_RECORD_SIZE = 200_000_000
 """Bytes in a JSON or XML file, or characters in one line of JSON lines, after decompression."""
 
 _LINES = (".jsonl", ".ndjson")
+_SEVERAL_LINES = re.compile(rb".*}\r?\n\s*{")
 _FAULTS_SHOWN = 20
 _WRONG_ENCODING = "is not UTF-8, UTF-16 or UTF-32 text. Save the file as UTF-8."
 _TOO_LARGE = f"is larger than the limit of {MAX_RECORD_SIZE // 10**6} MB. Use a .jsonl file, with one thread a line."
@@ -82,8 +84,14 @@ def read_records(path: Path) -> Iterator[Record]:
     A broken line gives a record with a `fault`. A file that cannot be read at all raises `InputError`.
     """
     if _extension(path) in _LINES:
-        yield from _lines(path)
-    elif isinstance(value := _parse(_whole(path), str(path)), list):
+        with _opened(path) as stream:
+            yield from _lines(stream, path)
+        return
+    data = _whole(path)
+    # A pipe has no name by which to say that it holds one thread a line.
+    if not _extension(path) and _SEVERAL_LINES.match(data):
+        yield from _lines(io.BytesIO(data), path)
+    elif isinstance(value := _parse(data, str(path)), list):
         yield from (Record(f"{path}, item {position}", item) for position, item in enumerate(value, 1))
     else:
         yield Record(str(path), value)
@@ -121,21 +129,20 @@ def _whole(path: Path) -> bytes:
     return data
 
 
-def _lines(path: Path) -> Iterator[Record]:
-    with _opened(path) as stream:
-        data = io.BufferedReader(stream)  # type: ignore[type-var]
-        # Stray bytes are carried as far as their own line, so that they spoil no other.
-        text = io.TextIOWrapper(data, json.detect_encoding(data.peek(4)), errors="surrogateescape")
-        for number, line in enumerate(iter(lambda: text.readline(MAX_RECORD_SIZE + 1), ""), 1):
-            where = f"{path}, line {number}"
-            if len(line) > MAX_RECORD_SIZE:
-                raise InputError(f"{where} {_TOO_LARGE}")
-            if not line.strip():
-                continue
-            try:
-                yield Record(where, _parse(line.rstrip().encode(errors="surrogateescape"), where))
-            except InputError as error:
-                yield Record(where, fault=str(error))
+def _lines(stream: IO[bytes], path: Path) -> Iterator[Record]:
+    data = io.BufferedReader(stream)  # type: ignore[type-var]
+    # Stray bytes are carried as far as their own line, so that they spoil no other.
+    text = io.TextIOWrapper(data, json.detect_encoding(data.peek(4)), errors="surrogateescape")
+    for number, line in enumerate(iter(lambda: text.readline(MAX_RECORD_SIZE + 1), ""), 1):
+        where = f"{path}, line {number}"
+        if len(line) > MAX_RECORD_SIZE:
+            raise InputError(f"{where} {_TOO_LARGE}")
+        if not line.strip():
+            continue
+        try:
+            yield Record(where, _parse(line.rstrip().encode(errors="surrogateescape"), where))
+        except InputError as error:
+            yield Record(where, fault=str(error))
 
 
 def _parse(data: bytes, where: str) -> Any:

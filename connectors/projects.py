@@ -32,13 +32,19 @@ def start_for(address: str, kind: str | None) -> Start:
     """Raises `InputError` if the address names no project."""
     if os.path.isdir(address):  # noqa: PTH112 (Path.is_dir raises for an overlong name)
         return Start({"kind": "folder", "url": str(Path(address).absolute())})
+    if os.path.lexists(address):
+        raise InputError(f"{address} is a file. Name its folder, or give the file to `bugbrief summarize`.")
+    if kind and (kind := kind.lower()) not in _READERS:
+        raise InputError(f"--kind takes {', '.join(_READERS)}. For a folder, give its path and no --kind.")
     address = re.sub(r"^git@([\w.-]+):", r"\1/", address.strip())
     url = address if "://" in address else f"https://{address}"
     try:
         page = site_root(url)
         kind = kind or next((name for name, (look, _) in _READERS.items() if re.search(look, page)), None)
-        if kind not in _READERS:
-            raise ValueError(f"it is no folder, and does not show which tracker it is. Add --kind {'|'.join(_READERS)}")
+        if kind is None and url != address and "." not in urlsplit(page).netloc:
+            raise ValueError("it is no folder, and no full address such as https://github.com/OWNER/REPO")
+        if kind is None:
+            raise ValueError(f"it does not show which tracker it is. Add --kind {'|'.join(_READERS)}")
         start = _READERS[kind][1](page, url)
         KINDS[kind].model_validate(start.keys)
     except ValueError as error:
@@ -51,7 +57,7 @@ def _github(page: str, url: str) -> Start:
     parts = urlsplit(page)
     project = "/".join(parts.path.split("/")[1:3]).removesuffix(".git")
     found = GitHubSettings.for_url(f"{parts.scheme}://{parts.netloc}/{project}/issues/1")
-    if found is None:
+    if found is None or project.startswith(("orgs/", "users/")):
         raise ValueError("it names no repository. Write it like https://github.com/OWNER/REPO")
     api = found[0].url
     # A variable of its own, so that a token for github.com is not sent to another server by accident.

@@ -6,10 +6,10 @@ from datetime import datetime, timedelta
 import structlog
 
 from bot.admin.errand import Errand, Stopped
-from bot.admin.wording import counted, when
 from bot.batch import Batch, Outcome
 from bot.orders import HOUR
 from bot.policy import next_slot, triage
+from bot.render.wording import counted, when
 from bot.worker import BATCH_SIZE
 from connectors.base import Change
 from connectors.errors import TrackerError
@@ -49,10 +49,11 @@ class Backfill(Errand):
         text = f"{self.project}: {posted}, {self.passed_over:,} passed over, {len(self.left):,} to go."
         if not (cap := self.worker.tracker.policy.max_new_per_hour):
             return f"{text} max_new_per_hour is 0, which allows none."
+        if dry_run:
+            rest = f" The rest would follow at {cap} an hour." if self.left else ""
+            return f"{text}{rest} Add --live to post." if self.posted else text + rest
         if not self.left:
             return text
-        if dry_run:
-            return f"{text} The rest would follow at {cap} an hour."
         return f"{text} Run this again {when(self._slot(), self.worker.clock())}, or with --wait."
 
     def _wanted(self, change: Change) -> bool:

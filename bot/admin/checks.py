@@ -11,10 +11,10 @@ from pathlib import Path
 
 from sqlalchemy import URL
 
-from bot.admin.wording import counted
 from bot.batch import Engine
 from bot.config import Config, Tracker
 from bot.rehearsal import Rehearsal
+from bot.render.wording import counted
 from bot.settings import SummarySettings
 from bot.store.database import IN_MEMORY, Database, DatabaseError, file_of
 from bot.store.overview import Overview, open_to_read

@@ -12,8 +12,8 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Gauge, ProcessCollector, generate_latest
 
 from bot.admin.status import NOTICE_LIFE, WAITS
-from bot.admin.wording import when
 from bot.orders import HOUR
+from bot.render.wording import when
 from bot.store.database import DatabaseError
 from bot.store.overview import Overview
 from bot.store.store import WriteKind

@@ -6,9 +6,9 @@ from datetime import timedelta
 from functools import partial
 
 from bot.admin.errand import Errand, Stopped
-from bot.admin.wording import counted
 from bot.case import open_case
 from bot.recovery import PHRASE
+from bot.render.wording import counted
 from bot.store.overview import Overview
 from bot.writer import Writer
 from connectors.base import ReportId
@@ -38,7 +38,7 @@ class Retraction(Errand):
         withdrawn = counted(self.withdrawn, "summary", "summaries") + (" would be" if dry_run else "")
         text = f"{self.project}: {withdrawn} withdrawn, of {counted(self.read, 'report')} read."
         if dry_run:
-            return f"{text} Set dry_run = false to withdraw them."
+            return f"{text} Add --live to withdraw them."
         return f"{text} To keep other reports from getting one, take the project out of the config."
 
     def _search(self) -> list[ReportId]:

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 from typing import Any
 
-from bot.admin.wording import counted, when
 from bot.config import Config
 from bot.record import Work
+from bot.render.wording import counted, when
 from bot.store.database import Database
 from bot.store.overview import Overview
 

@@ -6,9 +6,9 @@ from datetime import datetime
 from functools import cache
 
 from bot.admin.status import history
-from bot.admin.wording import when
 from bot.config import Config, Tracker
 from bot.record import Record
+from bot.render.wording import when
 from bot.store.database import IN_MEMORY, Database
 from bot.store.overview import Overview
 from bot.store.store import Store
@@ -17,9 +17,9 @@ from connectors.errors import GoneError
 from summarizer.errors import BugbriefError, InputError
 
 
-def explain(url: str, config: Config, database: Database, now: datetime) -> Iterator[str]:
+def explain(typed: str, config: Config, database: Database, now: datetime) -> Iterator[str]:
     """The bot's last decision. A report on which it has made none is read from the tracker."""
-    url = url.strip() if "://" in url else f"https://{url.strip()}"
+    url = typed.strip() if "://" in typed else f"https://{typed.strip()}"
     candidates = [(tracker, report) for tracker in config.trackers for report in _reports_at(url, tracker, database)]
     for tracker, report in candidates:
         store = Store(database, tracker.settings.address)
@@ -29,7 +29,10 @@ def explain(url: str, config: Config, database: Database, now: datetime) -> Iter
             return
     if not candidates:
         if not any(tracker.settings.locate(url) for tracker in config.trackers):
-            raise InputError(f"{url} is not the address of a report on any tracker of the config.")
+            raise InputError(
+                f"{typed} is not the address of a report on any tracker of the config. "
+                "A thread in a folder goes by the `url` in its file, once a live run has seen it."
+            )
         yield "No summary is kept there: its project is not in the config's `projects`."
         return
     try:

@@ -4,8 +4,8 @@ import logging
 
 import typer
 
+from bot.cli.failures import exit_code
 from bot.cli.session import DEFAULT_CONFIG, ConfigOption, begin, engine_for
-from summarizer.errors import InputError
 
 
 def check(config: ConfigOption = DEFAULT_CONFIG) -> None:
@@ -19,9 +19,9 @@ def check(config: ConfigOption = DEFAULT_CONFIG) -> None:
     errors = []
     for finding in run_checks(settings, engine_for):
         errors += [finding.error] if finding.error else []
-        print(redact(f"{finding.mark:<6}{finding.topic:<13}{finding.text}"), flush=True)
+        print(redact(f"{finding.mark:<6}{finding.topic:<13}{finding.text}"))
     if errors:
         print("\nMend what is marked FAIL, then check again.")
-        raise typer.Exit(2 if all(isinstance(error, InputError) for error in errors) else 1)
+        raise typer.Exit(exit_code(errors))
     advice = "`bugbrief run --once` shows the comments. Add --live, or set dry_run = false, to post them."
     print(f"\nReady. {advice if settings.dry_run else '`bugbrief run` will post.'}")

@@ -46,6 +46,6 @@ def evaluate(
             found = list(evaluation.rows(name))
         rows += found
         for row in found if output == "json" else ():
-            print(json.dumps(asdict(row)), flush=True)
+            print(json.dumps(asdict(row)))
     if output == "text":
         Console(highlight=False).print(*tables(rows), sep="\n")

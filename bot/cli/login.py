@@ -41,5 +41,5 @@ def login(
 
 def _have_visited(page: str) -> None:
     print(f"Open this page on any machine, signed in as the bot's account, and allow access:\n\n  {page}\n")
-    print("Then press Enter.", flush=True)
+    print("Then press Enter.")
     sys.stdin.readline()

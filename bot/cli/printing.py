@@ -1,6 +1,5 @@
 """Summarizes threads as they are read, and prints each summary as soon as it is ready."""
 
-import io
 import json
 import sys
 import time
@@ -31,9 +30,6 @@ def print_summaries(
     explain: bool,
 ) -> None:
     """Print to standard output, with notes of progress on standard error while the results go elsewhere."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # Windows gives a pipe a legacy encoding, which lacks most of what threads hold.
-        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     # The page's slider follows the ranks of the explanation.
     reports = _with_progress(_summaries(threads, settings, percent, workers, explain=explain or output == "html"))
     if output == "html":
@@ -77,7 +73,7 @@ def _print(summary: Summary, thread: Thread, output: Format, console: Console) -
         case "text":
             print_summary(summary, thread, console)
         case "markdown":
-            print(title(thread), render_markdown(thread, summary), sep="\n\n", flush=True)
+            print(title(thread), render_markdown(thread, summary), sep="\n\n")
         case "json":
             # All in ASCII, so that no character can steer a terminal or pass for a line end.
-            print(json.dumps(summary.model_dump(mode="json", exclude_none=True)), flush=True)
+            print(json.dumps(summary.model_dump(mode="json", exclude_none=True)))

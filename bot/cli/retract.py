@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.session import DEFAULT_CONFIG, ConfigOption, begin, chosen, span, working
+from bot.cli.session import DEFAULT_CONFIG, ConfigOption, LiveOption, begin, chosen, span, working
 from summarizer.errors import InputError
 
 
@@ -17,13 +17,14 @@ def retract(
             metavar="TIME", help="Read all reports changed within this time, such as 90d, instead of searching."
         ),
     ] = None,
+    live: LiveOption = False,
 ) -> None:
-    """Withdraw the bot's summaries from a project. With dry_run on, only list them."""
+    """Withdraw the bot's summaries from a project. A dry run only lists them."""
     from bot.admin.retraction import Retraction
     from bot.service import raise_all
     from bot.store.overview import Overview, open_to_read
 
-    within, settings = span(since) if since else None, begin(config)
+    within, settings = span(since) if since else None, begin(config, live=live)
     with working(settings) as workers:
         (worker, name), *others = chosen(workers, project)
         if others:

@@ -5,13 +5,13 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.session import DEFAULT_CONFIG, ConfigOption, begin, working
+from bot.cli.session import DEFAULT_CONFIG, ConfigOption, LiveOption, begin, working
 
 
 def run(
     config: ConfigOption = DEFAULT_CONFIG,
     once: Annotated[bool, typer.Option("--once", help="Make one full pass and exit, for cron and CI.")] = False,
-    live: Annotated[bool, typer.Option("--live", help="Write for real, though the config has dry_run on.")] = False,
+    live: LiveOption = False,
     verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Also log why a report got no write.")] = False,
 ) -> None:
     """Run the bot: post summaries, keep them current and answer commands."""

@@ -1,7 +1,8 @@
 """What the commands that take a bot.toml share: the config, the logs, the workers and a gentle stop."""
 
 import signal
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 
 DEFAULT_CONFIG = Path("bot.toml")
 ConfigOption = Annotated[Path, typer.Option(metavar="FILE", help="The config file.")]
+LiveOption = Annotated[bool, typer.Option("--live", help="Write for real, though the config has dry_run on.")]
 
 
 def begin(path: Path, *, verbose: bool = False, live: bool = False) -> "Config":
@@ -42,18 +44,32 @@ def engine_for(summary: "SummarySettings") -> "Summarizer":
     return _engine(summary.device, str(summary.encoder) if summary.encoder else None)
 
 
-def working(config: "Config") -> AbstractContextManager[list["Worker"]]:
+@contextmanager
+def working(config: "Config") -> Iterator[list["Worker"]]:
     """The trackers' workers, which SIGTERM and Ctrl-C stop after the write in hand."""
     import structlog
 
     from bot.service import open_workers
 
     if config.dry_run:
-        structlog.get_logger(__name__).info("nothing is written until you set dry_run = false")
+        structlog.get_logger(__name__).info("nothing is written until you add --live or set dry_run = false")
     stop = Event()
     for each in (signal.SIGINT, signal.SIGTERM):
         signal.signal(each, lambda number, _: _stop_gently(stop, number))
-    return open_workers(config, stop, typer.echo, engine_for)
+    unshown: list[OSError] = []
+
+    def show(text: str) -> None:
+        """A dry run is of no use once its reader has gone, as `head` does."""
+        try:
+            typer.echo(text)
+        except OSError as error:
+            unshown.append(error)
+            stop.set()
+
+    with open_workers(config, stop, show, engine_for) as workers:
+        yield workers
+    if unshown:
+        raise unshown[0]
 
 
 def chosen(workers: list["Worker"], name: str | None) -> list[tuple["Worker", str]]:

@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from bot.cli.failures import complaint, exit_code
 from bot.commands import discussion
 from bot.logs import redact
 from connectors.base import Connector, ReportId
@@ -54,6 +55,8 @@ class Sources:
 
     def _read(self, source: str) -> Iterator[tuple[Thread, str | None]]:
         """Each thread, with the name by which people address the bot there."""
+        if not source:
+            raise InputError("A source is empty. Give a report's URL, a file or a folder.")
         url = _as_url(source.strip())
         if url and (post := stackexchange.locate(url)):
             with _naming(source):
@@ -94,9 +97,8 @@ class Sources:
             return connector.read(report).thread, connector.handle if tracker in self._trackers else None
 
     def _complain(self, error: BugbriefError) -> None:
-        self.exit_code = max(self.exit_code, 2 if isinstance(error, InputError) else 1)
-        for line in str(error).splitlines():
-            print(redact(f"bugbrief: {line}"), file=sys.stderr)
+        self.exit_code = max(self.exit_code, exit_code([error]))
+        print(redact(complaint(error)), file=sys.stderr)
 
 
 def _as_url(source: str) -> str | None:

@@ -26,7 +26,9 @@ def summarize(
         list[str],
         typer.Argument(metavar="SOURCE", help="A report's URL, a thread file, a folder of them, or - for a pipe."),
     ],
-    output: Annotated[Format, typer.Option("--format", help="How to print each summary.")] = "text",
+    output: Annotated[
+        Format, typer.Option("--format", case_sensitive=False, help="How to print each summary.")
+    ] = "text",
     method: Annotated[Method | None, typer.Option(help="How to choose the lines.", show_default="brief")] = None,
     words: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="The most words to quote.", show_default=str(DEFAULT_WORDS))

@@ -8,6 +8,7 @@ from bot.render import markdown, plain
 from bot.render.lines import NOTHING_TO_QUOTE, Line, heading_of, href, lines_of
 from bot.render.marker import is_intact, is_summary, signed
 from bot.render.readback import cited, lost_sources, material, same_content
+from bot.render.wording import counted
 from connectors.base import Dialect
 from summarizer.summary import Section, Summary
 from summarizer.thread import Thread
@@ -41,14 +42,12 @@ def render_comment(
     points there instead.
     """
     is_markdown = dialect.markup == "markdown"
-    # Bugzilla's Markdown, which cites by phrase, shows HTML as text.
-    takes_html = is_markdown and dialect.cite == "link"
     heading = markdown.heading if is_markdown else plain.heading
     lines = lines_of(summary, thread, dialect.cite)
     entries = [_entry(line, thread, dialect) for line in lines]
     footer = _footer(can_edit, docs_url)
     opening = [heading(_title(count)) if is_markdown else _title(count)]
-    closing = [f"<sub>{footer}</sub>" if takes_html else footer]
+    closing = [f"<sub>{footer}</sub>" if is_markdown else footer]
     if usage:
         closing.insert(0, f"{heading('Commands')}\n{_USAGE.format(comment='N' if dialect.shows_numbers else 'LINK')}")
 
@@ -58,7 +57,7 @@ def render_comment(
             for section, group in groupby(sorted(shown), lambda index: lines[index].item.section)
         ]
         middle = sections or [_TOO_LONG if lines else NOTHING_TO_QUOTE]
-        return signed("\n\n".join([*opening, *middle, *closing]), hidden=takes_html)
+        return signed("\n\n".join([*opening, *middle, *closing]), hidden=is_markdown)
 
     return _fitted(body, lines, dialect.max_chars)
 
@@ -70,7 +69,7 @@ def _entry(line: Line, thread: Thread, dialect: Dialect) -> str:
 
 
 def _title(count: int) -> str:
-    return f"Summary of {count:,} comment{'s' * (count != 1)}" if count else "Summary of this report"
+    return f"Summary of {counted(count, 'comment')}" if count else "Summary of this report"
 
 
 def _footer(can_edit: bool, docs_url: str | None) -> str:

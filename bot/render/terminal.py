@@ -11,6 +11,7 @@ from bot.render.blocks import Snippet
 from bot.render.lines import NOTHING_TO_QUOTE, Line, heading_of, href, lines_of
 from bot.render.reasons import MOST_JUDGMENTS, figures, stance
 from bot.render.spans import Span, one_line, spans_of
+from bot.render.wording import counted
 from summarizer.explanation import Reason
 from summarizer.summary import Section, Summary
 from summarizer.thread import Markup, Thread
@@ -46,7 +47,7 @@ def print_summary(summary: Summary, thread: Thread, console: Console) -> None:
 
 def _facts(thread: Thread) -> str:
     state = f"{thread.state} ({one_line(thread.resolution)})" if thread.resolution else thread.state
-    return f"{thread.replies:,} comment{'s' * (thread.replies != 1)}, {state}."
+    return f"{counted(thread.replies, 'comment')}, {state}."
 
 
 def _entry(line: Line, console: Console) -> Iterator[Text]:

@@ -47,6 +47,12 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, encoding, end, nam
     assert read(tmp_path, name, lzma.compress(content, preset=0) if "xz" in name else content) == (expected, None)
 
 
+@pytest.mark.parametrize("content", ["{0}\n{1}\n", "\ufeff{0}\r\n\r\n{1}", "[{0},\n{1}\n]"])
+def test_a_pipe_holds_a_list_or_one_thread_a_line(tmp_path, content):
+    threads, complaint = read(tmp_path, "stdin", content.format(line("one"), line("two")))
+    assert ([thread.id for thread in threads], complaint) == (["one", "two"], None)
+
+
 def test_bad_lines_are_named_and_cost_no_other_thread(tmp_path):
     rows = [line("one").encode(), b'{"id": ', line("latin", body="é").encode("latin-1"), b"7", line("two").encode()]
     threads, complaint = read(tmp_path, "t.jsonl", b"\n".join(rows))

@@ -82,6 +82,7 @@ def test_a_dry_run_shows_the_first_hours_comments_and_does_not_wait(tracker, bot
     code, output = admin("backfill", "--wait")
     assert (code, output.count("=== Would post"), tracker.writes) == (0, 2, [])
     assert "2 summaries would be posted, 0 passed over, 3 to go" in output
+    assert (admin("backfill", "--live")[0], posted(tracker)) == (0, old[:2])
 
 
 @on("github")

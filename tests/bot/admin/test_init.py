@@ -52,6 +52,9 @@ def test_the_token_for_github_com_is_named_for_no_other_server(cli, tmp_path):
     ("url", "words"),
     [
         ("https://github.com/acme", "names no repository"),
+        ("https://github.com/orgs/acme/repositories", "names no repository"),
+        ("acme/editor", "https://github.com/OWNER/REPO"),
+        (__file__, "is a file"),
         ("https://code.example/acme/editor", "Add --kind"),
         ("https://bugzilla.example", "names no product"),
         ("https://bugzilla.example/buglist.cgi?product=+", "name each product once"),
@@ -67,6 +70,11 @@ def test_an_address_that_names_no_project_gets_one_line_and_no_file(cli, tmp_pat
     code, output = cli("init", url)
     assert (code, words in output, output.count("\n"), list(tmp_path.iterdir())) == (2, True, 1, []), output
     assert "hunter22" not in output
+
+
+def test_a_kind_is_taken_in_any_letter_case_and_a_wrong_one_is_named(cli):
+    assert "--kind takes github" in cli("init", "https://github.com/acme/editor", "--kind", "gitlab")[1]
+    assert cli("init", "https://code.example/acme/editor", "--kind", "GitHub")[0] == 0
 
 
 def test_a_config_is_replaced_only_with_force(cli, tmp_path):

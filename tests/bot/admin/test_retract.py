@@ -16,6 +16,7 @@ def test_with_dry_run_on_it_only_lists_them(tracker, bot, report, admin):
     tracker.writes.clear()
     code, output = admin("retract", tracker.project)
     assert (code, output.count("=== Would withdraw"), tracker.writes) == (0, 1, [])
+    assert (admin("retract", tracker.project, "--live")[0], tracker.bot_comments(report)) == (0, [])
 
 
 def test_without_the_database_it_searches_even_short_and_closed_reports(tracker, bot, report, admin):

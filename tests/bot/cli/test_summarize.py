@@ -105,11 +105,12 @@ def test_bad_sources_are_named_while_the_others_are_summarized(summarize, tmp_pa
         (["absent.json"], 2, "Cannot read absent.json: No such file"),
         (["broken.json"], 2, "broken.json is not valid JSON"),
         (["empty"], 2, "holds no .json"),
+        ([""], 2, "A source is empty"),
         (["ftp://127.0.0.1/1"], 2, "is not the address of a GitHub issue"),
         ([EXAMPLE, "--config", "bot.toml"], 2, "did you mean `max_words`?"),
         ([EXAMPLE, "--encoder", "empty"], 1, "Cannot load the model"),
     ],
-    ids=["missing file", "broken JSON", "empty folder", "other URL", "unknown key", "no model"],
+    ids=["missing file", "broken JSON", "empty folder", "unset variable", "other URL", "unknown key", "no model"],
 )
 def test_a_failure_gives_one_clear_message(summarize, tmp_path, monkeypatch, arguments, expected_code, cause):
     monkeypatch.chdir(tmp_path)

@@ -10,10 +10,9 @@ from summarizer.summary import Item, Summary
 from summarizer.thread import Comment, Thread
 
 GITHUB = Dialect("markdown", 65_536, "link", shows_numbers=False)
-MOZILLA = Dialect("markdown", 65_535, "phrase", shows_numbers=True)
 BUGZILLA = Dialect("plain", 65_535, "phrase", shows_numbers=True)
 LAUNCHPAD = Dialect("plain", 3_200, "url", shows_numbers=True, harvests_references=True)
-DIALECTS = [GITHUB, MOZILLA, BUGZILLA, LAUNCHPAD]
+DIALECTS = [GITHUB, BUGZILLA, LAUNCHPAD]
 ISSUE = "https://github.com/acme/editor/issues/7"
 
 

@@ -9,7 +9,6 @@ from tests.bot.render.examples import (
     DIALECTS,
     ISSUE,
     LAUNCHPAD,
-    MOZILLA,
     STORY,
     item,
     page_of,
@@ -17,7 +16,7 @@ from tests.bot.render.examples import (
     thread,
 )
 
-every_dialect = pytest.mark.parametrize("dialect", DIALECTS, ids=["github", "mozilla", "bugzilla", "launchpad"])
+every_dialect = pytest.mark.parametrize("dialect", DIALECTS, ids=["github", "bugzilla", "launchpad"])
 
 
 def entry(body):
@@ -52,10 +51,9 @@ def test_markdown_shows_each_section_with_sources_and_verdicts():
 def test_each_tracker_gets_citations_that_it_links():
     assert "- “Fixed in 2.4.1.” (ana, comment 6)" in render(*STORY, dialect=BUGZILLA)
     assert f"- “Fixed in 2.4.1.” (ana, {ISSUE}#c6)" in render(*STORY, dialect=LAUNCHPAD)
-    assert "- Fixed in 2.4.1. (ana, comment 6)" in render(*STORY, dialect=MOZILLA)
 
 
-@pytest.mark.parametrize("dialect", [MOZILLA, BUGZILLA, LAUNCHPAD])
+@pytest.mark.parametrize("dialect", [BUGZILLA, LAUNCHPAD])
 def test_no_html_goes_where_it_would_show_as_text(dialect):
     assert "<" not in render(*STORY, dialect=dialect, usage=True)
 

@@ -1,4 +1,4 @@
-"""Counts and times, as an admin reads them."""
+"""Counts and times, as people read them."""
 
 from datetime import datetime
 
