@@ -1,6 +1,6 @@
 """`holirank` against plain LexRank, at the paper's summary sizes, on the keyed threads that hold code.
 
-python benchmarks/holirank_curve.py DATA [--plot docs/holirank-curve.svg]
+python -m benchmarks.holirank_curve DATA [--plot docs/holirank-curve.svg]
 """
 
 import argparse
@@ -9,10 +9,10 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
-from matplotlib import rc_context
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
+from benchmarks.output import save_svg, table
 from summarizer.discussion import Post, read_posts
 from summarizer.errors import BugbriefError
 from summarizer.extracts import Extract, ranked, units_of
@@ -70,12 +70,11 @@ def print_tables(figures: Floats) -> None:
     lead = figures[:, 0] - figures[:, 1]
     margins = 1.96 * lead.std(0, ddof=1) / np.sqrt(len(figures))
     for at, name in enumerate(MEASURES):
-        rows = [[name, *(f"{percent}%" for percent in PERCENTS)], ["---"] * (len(PERCENTS) + 1)]
-        for method, means in zip(METHODS, figures.mean(0)[:, at], strict=True):
-            rows.append([method, *(f"{mean:.3f}" for mean in means)])
+        methods = zip(METHODS, figures.mean(0)[:, at], strict=True)
+        rows = [[method, *(f"{mean:.3f}" for mean in means)] for method, means in methods]
         gaps = zip(lead.mean(0)[at], margins[at], strict=True)
         rows.append(["holirank − LexRank", *(f"{gap:+.3f} ± {margin:.3f}" for gap, margin in gaps)])
-        print(*(f"| {' | '.join(row)} |" for row in rows), "", sep="\n")
+        print(table([name, *(f"{percent}%" for percent in PERCENTS)], rows), end="\n\n")
 
 
 def plot(figures: Floats, path: Path) -> None:
@@ -85,9 +84,7 @@ def plot(figures: Floats, path: Path) -> None:
             axes.plot(PERCENTS, means, style, label=method)
         axes.set(title=MEASURES[at], xlabel="Size of the summary, in % of the units", xticks=PERCENTS, ylim=(0, None))
         axes.legend()
-    # With no date and no random ids, the same figures give the same file.
-    with rc_context({"svg.hashsalt": "holirank", "svg.fonttype": "none"}):
-        figure.savefig(path, format="svg", metadata={"Date": None})
+    save_svg(figure, path)
 
 
 def main() -> None:

@@ -1,6 +1,6 @@
 """Measure the figures of docs/papers.md, and write them into that page and its plots.
 
-python benchmarks/papers.py DATA [PART...]
+python -m benchmarks.papers DATA [PART...]
 """
 
 import argparse
@@ -17,13 +17,13 @@ from time import perf_counter
 
 import numpy as np
 import torch
-from matplotlib import rc_context
 from matplotlib.figure import Figure
 from rich.progress import Progress
 from sklearn.model_selection import GroupKFold, KFold
 
+from benchmarks.output import save_svg, table
 from summarizer.bugsum.classifier import pad
-from summarizer.bugsum.measures import judgements
+from summarizer.bugsum.measures import evaluations
 from summarizer.bugsum.method import BugSum
 from summarizer.bugsum.parameters import Parameters
 from summarizer.bugsum.text import Stems
@@ -50,10 +50,6 @@ PARTS = ("results", "ablations", "sweeps", "sizes", "classifiers", "marks", "spe
 QUIET = Progress(disable=True)
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows))
-
-
 def grouped(rows: Iterable[Row]) -> dict[str, dict[tuple[str, str], Row]]:
     methods: dict[str, dict[tuple[str, str], Row]] = {}
     for row in rows:
@@ -71,11 +67,6 @@ def f_table(rows: Iterable[Row]) -> str:
 
     lines = ([method, *(figure(found, *column) for column in columns)] for method, found in grouped(rows).items())
     return table(["", *(f"{name}, {budget}" for name, budget in columns)], lines)
-
-
-def save(figure: Figure, name: str) -> None:
-    with rc_context({"svg.hashsalt": name, "svg.fonttype": "none"}):
-        figure.savefig(DOCS / f"papers-{name}.svg", metadata={"Date": None})
 
 
 class Figures:
@@ -105,7 +96,7 @@ class Figures:
             axes.axvline(methods["quoted:BugSum"][name, "words"].f, color="k", ls=":", label="BugSum, quoted")
             axes.set(title=name, xlabel="F", yticks=range(len(measured)), yticklabels=measured)
         figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=3)
-        save(figure, "results")
+        save_svg(figure, DOCS / "papers-results.svg")
         header = ("", "Corpus", "Budget", "F", "Precision", "Recall", "Pyramid", "ROUGE-1", "ROUGE-2")
         shown = ("brief", "brief-refitted", "bugsum", "quoted:BugSum")
         details = ([r.method, r.dataset, r.budget, *map(cell, astuple(r)[3:-1])] for r in rows if r.method in shown)
@@ -124,7 +115,7 @@ class Figures:
             axes.set(xlabel=swept, ylabel="F at 25% of sentences")
             axes.legend()
             spans.append([f"{swept}, {values[0]} to {values[-1]}", *(f"{min(c):.3f} to {max(c):.3f}" for c in curves)])
-        save(figure, "sweeps")
+        save_svg(figure, DOCS / "papers-sweeps.svg")
         return table(["F at 25% of sentences", *DATASETS], spans)
 
     def sizes(self) -> str:
@@ -177,7 +168,9 @@ class Figures:
         for report, key in read_validation(self.data).items():
             measures, numbers = variants.measures(report), [p.comment.number for p in report.posts for _ in p.units]
             for replies, clear in (("Explicit replies", 2), ("All replies", Parameters().clear_opinion)):
-                sure = [one for one in judgements(measures, Parameters(clear_opinion=clear)) if abs(one.opinion) > 0.99]
+                sure = [
+                    one for one in evaluations(measures, Parameters(clear_opinion=clear)) if abs(one.opinion) > 0.99
+                ]
                 links = {(numbers[one.judge], numbers[one.judged], "+" if one.opinion > 0 else "-") for one in sure}
                 counts.update((replies, link[2], link in key.links) for link in links)
 

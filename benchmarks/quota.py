@@ -1,6 +1,6 @@
 """Count the requests of whole `bugbrief run --once` processes, on the tests' local trackers.
 
-    .venv/bin/python -m benchmarks.quota
+python -m benchmarks.quota
 
 Exits with 1 if a target is missed.
 """
@@ -15,6 +15,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest import mock
 
+from benchmarks.output import table
 from bot.config import load_config
 from summarizer.thread import Thread
 from tests.servers.base import HttpTracker
@@ -105,16 +106,16 @@ def _as_a_process(config: Path) -> None:
 
 
 def main() -> None:
-    print("| Tracker | Pass | Requests | Against quota | Signing in | Writes | Target |", "| --- " * 7 + "|", sep="\n")
-    missed = False
+    rows, missed = [], False
     for name in SERVERS:
         for label, cost in measure(name, _as_a_process).items():
             verdict = ""
             if target := TARGETS.get((name, label)):
                 missed |= (miss := cost.against_target(name) > target)
                 verdict = f"≤ {target}: {'MISSED' if miss else 'met'}"
-            cells = (name, PASSES[label], cost.requests, cost.charged, cost.signing_in, ", ".join(cost.writes), verdict)
-            print("|", " | ".join(map(str, cells)), "|", flush=True)
+            counts = (cost.requests, cost.charged, cost.signing_in)
+            rows.append([name, PASSES[label], *counts, ", ".join(cost.writes), verdict])
+    print(table(["Tracker", "Pass", "Requests", "Against quota", "Signing in", "Writes", "Target"], rows))
     sys.exit(missed)
 
 

@@ -1,4 +1,4 @@
-"""Evaluation behaviours (section 3.2.1): which sentence passes judgement on which earlier one."""
+"""Evaluation behaviours (section 3.2.1): which sentence passes judgment on which earlier one."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise

@@ -42,7 +42,7 @@ def measure(posts: Sequence[Post], parts: Parts, *, numbered: bool) -> Measures:
     return Measures(posts, references, parts.lexicon.tf_idf(kept), stems, vectors, opinions, types)
 
 
-def judgements(measures: Measures, parameters: Parameters) -> list[Opinion]:
+def evaluations(measures: Measures, parameters: Parameters) -> list[Opinion]:
     """The evaluation behaviours, each with the opinion of the sentence that judges."""
     topical = frozenset(word for word, score in measures.tf_idf.items() if score > parameters.topic_threshold)
     behaviours = Behaviours(measures.posts, measures.opinions, list(map(topical.intersection, measures.stems)))
@@ -52,4 +52,4 @@ def judgements(measures: Measures, parameters: Parameters) -> list[Opinion]:
 
 def beliefs(measures: Measures, parameters: Parameters) -> list[float]:
     """Bscore of each sentence (formulas 1 and 2)."""
-    return believability(len(measures.stems), judgements(measures, parameters))
+    return believability(len(measures.stems), evaluations(measures, parameters))

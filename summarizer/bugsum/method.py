@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from summarizer.bugsum.measures import beliefs, judgements, measure
+from summarizer.bugsum.measures import beliefs, evaluations, measure
 from summarizer.bugsum.parameters import Parameters
 from summarizer.bugsum.search import Budget, gains
 from summarizer.bugsum.selection import select, weigh
@@ -46,7 +46,7 @@ class BugSum:
         summary = extract.summary(ranking, chosen, scores)
         if not request.explain:
             return summary
-        units = rate(posts, importance, scores, judgments_of(judgements(measures, parameters), posts, request))
+        units = rate(posts, importance, scores, judgments_of(evaluations(measures, parameters), posts, request))
         return explained_extract(summary, request, posts, units, _WHY)
 
 

@@ -7,9 +7,9 @@ from connectors.base import Dialect
 from summarizer.discussion import read_posts
 from summarizer.extracts import Extract, ranked, share, units_of
 from summarizer.summary import Request, max_items
-from tests.summarizer.posts import thread_of
+from tests.summarizer.threads import thread_saying
 
-THREAD = thread_of(
+THREAD = thread_saying(
     "Saving hangs. It began on Monday.",
     "Which version is that? Ours saves well.",
     "Turn the lock off. Then restart the editor twice.",
@@ -51,14 +51,14 @@ def test_the_question_and_an_answer_are_both_represented(ranking, budget):
 
 
 def test_neither_a_remark_under_the_question_nor_a_bot_is_an_answer():
-    thread = thread_of(
+    thread = thread_saying(
         "Why?", {"body": "Show the code.", "parent": 0}, {"body": "Labelled as stale.", "bot": True}, "Use a lock."
     )
     assert texts(thread, [1, 2, 0, 3], percent=1) == ["Show the code.", "Use a lock."]
 
 
 def test_a_long_question_leaves_room_for_an_answer():
-    thread = thread_of("Saving a file to the share hangs every time. It hangs.", "Turn the lock off.")
+    thread = thread_saying("Saving a file to the share hangs every time. It hangs.", "Turn the lock off.")
     assert texts(thread, max_words=9) == ["It hangs.", "Turn the lock off."]
 
 
@@ -73,7 +73,7 @@ def test_a_chosen_set_is_not_filled_up():
 
 
 def test_secrets_and_repeats_give_way_to_the_next_unit():
-    thread = thread_of("It hangs.", "Log in with password=hunter22 first. It  HANGS. Try the lock. Or wait.")
+    thread = thread_saying("It hangs.", "Log in with password=hunter22 first. It  HANGS. Try the lock. Or wait.")
     assert texts(thread, percent=100) == ["It hangs.", "It  HANGS.", "Try the lock.", "Or wait."]
     assert texts(thread, [3, 0, 1, 2, 4], percent=60) == ["It hangs.", "Try the lock.", "Or wait."]
 
@@ -87,7 +87,7 @@ def test_unclassified_replies_are_not_called_a_status_and_still_read_back():
 
 @given(st.lists(st.integers(1, 90), min_size=1, max_size=30), st.integers(1, 400), st.randoms(use_true_random=False))
 def test_no_ranking_or_pin_breaks_the_word_budget(lengths, words, random):
-    thread = thread_of(*(" ".join([f"word{'s' * at}"] * length) for at, length in enumerate(lengths)))
+    thread = thread_saying(*(" ".join([f"word{'s' * at}"] * length) for at, length in enumerate(lengths)))
     ranking = random.sample(range(len(lengths)), len(lengths))
     shown = texts(thread, ranking, max_words=words, pinned=frozenset(ranking[::2]))
     assert sum(len(text.split()) for text in shown) <= words

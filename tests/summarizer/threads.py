@@ -13,7 +13,7 @@ EXAMPLES = [
 ]
 
 
-def comment(number, author, body, **fields):
+def comment(number, author, body, /, **fields):
     created = START + timedelta(hours=3 * number)
     url = f"{URL}#issuecomment-{900 + number}"
     return Comment(**{"number": number, "author": author, "created": created, "url": url, "body": body} | fields)
@@ -23,6 +23,12 @@ def thread_of(*posts, tracker="github", title="Editor hangs on save"):
     """Each post is an author, a body and, if need be, a dict of further fields."""
     comments = [comment(number, author, body, **dict(*more)) for number, (author, body, *more) in enumerate(posts)]
     return Thread(id="editor-7", tracker=tracker, url=URL, title=title, state="open", comments=comments)
+
+
+def thread_saying(*bodies, tracker="github"):
+    """Each body, or dict of a comment's fields, has an author of its own."""
+    fields = [body if isinstance(body, dict) else {"body": body} for body in bodies]
+    return thread_of(*((f"user{at}", "", each) for at, each in enumerate(fields)), tracker=tracker)
 
 
 def with_reply(thread, author, body):

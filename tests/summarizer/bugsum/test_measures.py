@@ -4,7 +4,7 @@ import pytest
 import torch
 
 from summarizer.bugsum.classifier import opinion_scores
-from summarizer.bugsum.measures import Measures, beliefs, judgements
+from summarizer.bugsum.measures import Measures, beliefs, evaluations
 from summarizer.bugsum.parameters import Parameters
 from summarizer.bugsum.search import Budget
 from summarizer.bugsum.selection import select, weigh
@@ -28,7 +28,7 @@ def measured(*bodies):
 
 
 def pairs(*bodies):
-    return {(given.judge, given.judged) for given in judgements(measured(*bodies), PAPER)}
+    return {(given.judge, given.judged) for given in evaluations(measured(*bodies), PAPER)}
 
 
 def test_the_opinion_score_is_twice_a_half_less_the_chance_of_a_dispute():
