@@ -38,7 +38,7 @@ class Retraction(Errand):
         withdrawn = counted(self.withdrawn, "summary", "summaries") + (" would be" if dry_run else "")
         text = f"{self.project}: {withdrawn} withdrawn, of {counted(self.read, 'report')} read."
         if dry_run:
-            return f"{text} Add --live to withdraw them."
+            return f"{text} Add --live to withdraw them." if self.withdrawn else text
         return f"{text} To keep other reports from getting one, take the project out of the config."
 
     def _search(self) -> list[ReportId]:

@@ -75,7 +75,7 @@ def _as_it_is(candidates: list[tuple[Tracker, ReportId]], now: datetime) -> Iter
                 yield f"No summary: {decision.reason}."
             else:
                 yield f"No summary yet: it qualifies, with {case.count} replies, but no live run has seen it change."
-                yield "  A first run passes over reports that have been idle for longer than lookback."
-                yield "  It gets one when it next changes, or by `bugbrief backfill` or `/summarize`."
+                yield "  The first live run takes it, unless it has by then been idle for longer than lookback."
+                yield "  After that it gets one when it next changes, or by `bugbrief backfill` or `/summarize`."
             return
     yield f"No summary: it is in none of the config's projects, or cannot be read. {gone}"

@@ -18,6 +18,7 @@ from summarizer.thread import Thread
 from summarizer.workers import summarize_all
 
 _SECONDS_BETWEEN_NOTES = 5
+_WORDS_OF_A_LINE = 20
 
 
 def print_summaries(
@@ -43,6 +44,8 @@ def print_summaries(
         if done and output != "json":
             print()
         _print(summary, thread, output, console)
+        if not summary.items and settings.max_words < _WORDS_OF_A_LINE:
+            print(f"bugbrief: --words {settings.max_words} may be too few for any line.", file=sys.stderr)
 
 
 def _with_progress(reports: Iterator[tuple[Thread, Summary]]) -> Iterator[tuple[Thread, Summary]]:

@@ -79,6 +79,11 @@ def test_the_word_budget_comes_from_the_option_before_the_config(summarize, tmp_
     assert 0 < words() <= 40 < words("--words", 200) <= 200
 
 
+def test_a_budget_that_holds_no_line_is_named_as_the_cause(summarize):
+    code, output, [note] = summarize(EXAMPLE, "--words", 1, "--format", "json")
+    assert (code, records(output)[0]["items"], "--words 1" in note) == (0, [], True)
+
+
 def test_commands_and_earlier_summaries_are_not_summarized(summarize, tmp_path):
     _, before, _ = summarize(EXAMPLE, "--format", "markdown")
     record = json.loads(EXAMPLE.read_text())
