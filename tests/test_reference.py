@@ -1,11 +1,13 @@
-"""Every command, option, config key and metric is in the reference."""
+"""Every command, option, config key and metric is in the reference, and its links lead somewhere."""
 
 import re
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
 import typer
 import yaml
+from markdown_it import MarkdownIt
 
 from bot.admin.monitoring import METRICS
 from bot.cli import app
@@ -48,3 +50,21 @@ def test_each_trackers_own_keys_are_listed_on_its_page(kind):
 def test_each_metric_and_each_input_of_the_action_is_listed():
     assert {f"bugbrief_{name}" for name in METRICS} <= terms(page("monitoring"))
     assert set(yaml.safe_load((ROOT / "action.yml").read_bytes())["inputs"]) <= terms(page("deploying"))
+
+
+@pytest.mark.parametrize("path", [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")], ids=lambda path: path.name)
+def test_each_link_leads_to_a_file_and_a_heading_that_exist(path):
+    def tokens(page):
+        return MarkdownIt().enable("table").parse(page.read_text(encoding="utf-8"))
+
+    def anchors(page):
+        headings = (text.content for tag, text in pairwise(tokens(page)) if tag.type == "heading_open")
+        return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+    inline = (child for token in tokens(path) for child in token.children or ())
+    for link in filter(None, (child.attrGet("href") or child.attrGet("src") for child in inline)):
+        name, _, anchor = link.partition("#")
+        if "://" not in name:
+            target = path.parent / name if name else path
+            assert target.exists(), link
+            assert not anchor or anchor in anchors(target), link
