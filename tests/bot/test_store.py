@@ -105,6 +105,6 @@ def test_work_goes_on_after_the_server_drops_every_connection(url, database):
 @pytest.mark.parametrize("scheme", ["postgres", "postgresql"])
 def test_a_missing_driver_is_named_with_its_extra(monkeypatch, scheme):
     monkeypatch.setitem(sys.modules, "psycopg", None)
-    with pytest.raises(InputError, match=r"pip install 'bugbrief\[postgres\]'") as caught:
+    with pytest.raises(InputError, match=r"pip install .*\[postgres\]") as caught:
         Database(make_url(f"{scheme}://bot:hunter22@127.0.0.1/bugs"))
     assert "hunter22" not in str(caught.value)

@@ -265,7 +265,12 @@ class GitHubServer(HttpTracker):
             return self.replies.issue(self._name(bug.id.project), bug) | {"score": 1}
 
         reply = self._page(request, list(hits.values())[:1000], show)
-        reply.body = {"total_count": len(hits), "incomplete_results": False, "items": reply.body}
+        reply.body = {
+            "total_count": len(hits),
+            "incomplete_results": False,
+            "search_type": "lexical",
+            "items": reply.body,
+        }
         return reply
 
     def _feed(self, request, project):
