@@ -1,7 +1,7 @@
 """SIGKILL for real `bugbrief run` processes that serve every local tracker. Exits with 1 on a loss or a duplicate.
 
-python benchmarks/kills.py [--kills 100] [--seed 1]
-BUGBRIEF_POSTGRES=postgresql:// pg_virtualenv -t python benchmarks/kills.py --postgres --processes 3
+python -m benchmarks.kills [--kills 100] [--seed 1]
+BUGBRIEF_POSTGRES=postgresql:// pg_virtualenv -t python -m benchmarks.kills --postgres --processes 3
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """The seeded simulation of people and faults, on every local tracker. Exits with 1 at the first broken promise.
 
-python benchmarks/simulation.py [--steps 10000] [--seed 1] [--tracker NAME]
+python -m benchmarks.simulation [--steps 10000] [--seed 1] [--tracker NAME]
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """One real `bugbrief run` process summarizes a stream of long reports on the local GitHub. Needs Linux.
 
-python benchmarks/soak.py [--reports 10000] [--projects 200]
+python -m benchmarks.soak [--reports 10000] [--projects 200]
 
 The engine is the tests' scripted one, so this measures the bot and not the model. Exits with 1 if a report gets
 anything but one comment, or if memory grows by over 5% from the second tenth of the reports to the last.

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from summarizer.parsing.units import Unit, parse
 from summarizer.thread import Comment, Thread
@@ -12,6 +13,10 @@ _CHATTER = frozenset(
     "1 100 1000 me too same here also bump ping subscribe subscribing following any update updates news on this "  # noqa: SIM905
     "please thanks thank you thx thumbsup plus one".split()
 )
+
+# A thread is read again at each new comment. Only short comments are remembered, which bounds the memory.
+_SHORT = 4000
+_parse_short = lru_cache(maxsize=4096)(parse)
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +32,7 @@ def read_posts(thread: Thread) -> list[Post]:
     """Parse the comments that say something. The description is kept even if it is empty."""
     posts = []
     for comment in thread.comments:
-        parsed = parse(comment.body, thread.markup)
+        parsed = (_parse_short if len(comment.body) < _SHORT else parse)(comment.body, thread.markup)
         if comment.number == 0 or not all(map(_is_chatter, parsed.units)):
             posts.append(Post(comment, parsed.units, parsed.quotes))
     return posts

@@ -2,12 +2,13 @@
 
 import os
 import signal
+import threading
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from functools import cache
 from itertools import chain, islice
-from multiprocessing import get_context
+from multiprocessing import get_context, parent_process
 
 from summarizer.engine import Summarizer, batches
 from summarizer.errors import ModelError
@@ -48,6 +49,14 @@ def summarize_all(
 def _prepare() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to answer.
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", TOKENIZERS_PARALLELISM="false")
+    threading.Thread(target=_follow_parent, daemon=True).start()
+
+
+def _follow_parent() -> None:
+    """A parent that is killed cannot shut its pool down."""
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _summarize(batch: list[Request], device: Device, encoder: str | None) -> list[Summary]:

@@ -98,11 +98,12 @@ def _candidates(posts: Sequence[Post], overlap: Overlap, named: list[list[Refere
     holders: dict[str, list[int]] = {}
     own_last: dict[str, int] = {}
     for at, post in enumerate(posts):
-        related: Counter[int] = Counter()
+        sharers: list[int] = []
         for term in overlap.places[at]:
             if overlap.spread[term] <= _RARE:
-                related.update(old for old in holders.setdefault(term, []) if old < at - _RECENT)
+                sharers += holders.setdefault(term, [])
                 holders[term].append(at)
+        related = Counter(old for old in sharers if old < at - _RECENT)
         targets = {0, own_last.get(post.comment.author, 0), *range(max(0, at - _RECENT), at)}
         targets.update(sorted(related, key=lambda old: (-related[old], -old))[:_RELATED])
         targets.update(reference.target for reference in named[at][:_RECENT])

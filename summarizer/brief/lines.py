@@ -64,7 +64,9 @@ class Lines:
         # A longer budget lowers the bar, or it would show the same lines again.
         bar = min(1, DEFAULT_WORDS / self._request.max_words) ** 2
         cost = bar * (tuning.line_cost + tuning.word_cost * max(passage.words, len(passage.quotation.text) / 8))
-        cost += 0 if objection else tuning.refuted_cost * verdict.refuted
+        if not objection:
+            opposed = verdict.opponents[0].sure * (1 - verdict.confirmed) if verdict.opponents else 0.0
+            cost += tuning.refuted_cost * verdict.refuted + tuning.opposed_cost * opposed
         comment = self._reading.graph.posts[passage.post].comment.number
         return Line(passage, comment, section, verdict, objection, fit, weight, cost)
 

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from math import fsum, log, sqrt
 
 from summarizer.discussion import Post, words_of
@@ -14,7 +15,12 @@ _COMMON = frozenset(
 
 def terms_of(text: str) -> frozenset[str]:
     """The stems of the words that carry meaning. Six letters stand for a stem; numbers and hashes stay distinct."""
-    words = words_of(text[:2000])
+    return _terms(text[:2000])
+
+
+@lru_cache(maxsize=8192)
+def _terms(text: str) -> frozenset[str]:
+    words = words_of(text)
     return frozenset(word[:6] if word.isalpha() else word[:24] for word in words if len(word) > 2) - _COMMON
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import groupby
 
 from tokenizers import CompiledTokenizer
@@ -61,6 +62,7 @@ def tokenize(units: Sequence[Unit], markup: Markup, tokenizer: CompiledTokenizer
     return [(_START, *map(int, one.ids[: _TOKENS[unit.kind] - 1])) for unit, one in zip(units, encoded, strict=True)]
 
 
+@lru_cache(maxsize=8192)
 def _gist(text: str) -> str:
     text = _URL.sub(_name_of_link, text.encode(errors="replace").decode())
     for pattern, short in _SHORTER:

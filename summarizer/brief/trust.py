@@ -15,16 +15,17 @@ _FETCH = re.compile(
     r"|\| *(?:sudo +)?(?:ba|z)?sh\b|\bbase64 +-|\b[\w-]{1,63}\.[a-z]{2,8}/\S{0,200}\.(?:exe|sh|zip|msi|dmg|deb|ps1)\b",
     re.I,
 )
-_PROMISE = re.compile(
+# A promise to try is no result, and "it works, but" is no plain yes.
+_HEDGE = re.compile(
     r"\b(?:i|we)?(?:['’]ll| ?will| am going to|['’]m going to) (?:\w+ )?(?:try|test|check|give|look)\b"
-    r"|\blet me (?:try|test|check)\b",
+    r"|\blet me (?:try|test|check)\b|\b(?:but|however|(?:al)?though|except)\b",
     re.I,
 )
 
 
 def may_confirm(reply: Comment, words: str, claim: Comment, text: str, thread: Thread) -> bool:
     """Whether `reply`, saying `words`, can vouch for the `text` of `claim`."""
-    if reply.bot or reply.author == claim.author or _PROMISE.search(words[:1000]):
+    if reply.bot or reply.author == claim.author or _HEDGE.search(words[:1000]):
         return False
     if claim.edited and reply.created < claim.edited:
         return False

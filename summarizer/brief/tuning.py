@@ -6,31 +6,32 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class Tuning:
     # What a line is worth, in expected key facts.
-    line_cost: float = 0.08
-    word_cost: float = 0.002
-    clarity: float = 0.7
+    line_cost: float = 0.05
+    word_cost: float = 0.0008
+    clarity: float = 0.5
     """The power to which a line's chance of making sense alone is raised."""
-    least_clarity: float = 0.25
-    fit: float = 0.3
+    least_clarity: float = 0.45
+    fit: float = 0.2
     """The power to which a line's chance of fitting its section is raised."""
-    least_fit: float = 0.0
-    confirmed_fix: float = 0.5
+    least_fit: float = 0.2
+    confirmed_fix: float = 1.3
     """The bonus for a fix that the thread bears out."""
-    refuted_cost: float = 1.0
-    """The price of showing a refuted claim as if it stood."""
+    refuted_cost: float = 0.8
+    opposed_cost: float = 1.3
+    """The prices of showing, as if it stood, a claim that ends up refuted and one that some reply disputes."""
     belief: float = 0.15
     """The power to which believability, held between ¼ and 3, is raised."""
-    same_fact: tuple[float, ...] = (0.9, 0.8, 0.7, 0.45, 0.7)
+    same_fact: tuple[float, ...] = (0.8, 0.7, 0.55, 0.3, 0.55)
     """For each kind of fact, how likely two lines of that kind are to state the same one."""
-    same_words: float = 0.3
+    same_words: float = 0.4
     """The word overlap above which a line starts to count as a repeat."""
 
     # How sure the network must be before a mark is shown.
-    confirm: tuple[float, float] = (0.6, 0.3)
+    confirm: tuple[float, float] = (0.65, 0.25)
     dispute: tuple[float, float] = (0.6, 0.3)
     """The least chances that the reply judges the comment so, and the very passage."""
     borne_out: float = 0.2
-    doubt: float = 0.45
+    doubt: float = 0.6
     """The least chances that the thread ends up confirming the passage, and refuting it at least in part."""
     least_standing: float = 0.25
     """A reply whose own believability is lower has been withdrawn or refuted, and is no witness."""
