@@ -67,6 +67,7 @@ class Lines:
         if not objection:
             opposed = verdict.opponents[0].sure * (1 - verdict.confirmed) if verdict.opponents else 0.0
             cost += tuning.refuted_cost * verdict.refuted + tuning.opposed_cost * opposed
+            weight *= verdict.refuted < 0.5
         comment = self._reading.graph.posts[passage.post].comment.number
         return Line(passage, comment, section, verdict, objection, fit, weight, cost)
 

@@ -1,14 +1,16 @@
 """The runs of units that could be a line of the summary, and how likely each is to make sense alone."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise, zip_longest
 
 from summarizer.brief.reading import Reading
-from summarizer.quoting import Quotation, adjoin, quote
-from summarizer.summary import MAX_ITEM_WORDS
+from summarizer.quoting import Quotation, adjoin, clip, quote
+from summarizer.summary import CUT, MAX_ITEM_WORDS
 
 _REACH = 2
+_WISH = re.compile(r"\b(?:should\w*|would|could|expect\w*|want|instead|like to|propos\w+|add|allow|provide)\b", re.I)
 
 
 @dataclass(frozen=True)
@@ -77,7 +79,14 @@ class Passages:
         if len(units) > 1 and sum(len(unit.text[:2000].split()) for unit in units) > MAX_ITEM_WORDS:
             return None
         quotation = quote(graph.posts[post].comment.body, units)
+        if quotation and len(units) > 1 and self._breaks_off(span):
+            text = f"{quotation.text} {CUT}"
+            quotation = quotation._replace(text=text) if text == clip(text, MAX_ITEM_WORDS) else None
         return quotation and Passage(post, span, quotation, len(quotation.text.split()), self._clarity(span))
+
+    def _breaks_off(self, span: range) -> bool:
+        units = self._graph.units
+        return bool(units[span[-1]].step and self._joins[span[-1]] and units[span.stop].step)
 
     def _clarity(self, span: range) -> float:
         units = self._graph.units
@@ -87,10 +96,15 @@ class Passages:
         _, looks_back, _, leans = self._needs[span.start]
         _, _, looks_on, trails = self._needs[span[-1]]
         clarity = (1 - looks_back - leans) * (1 - looks_on) * (1 - trails / 2 if len(span) > 1 else 1)
+        if span.start and first.text[0].islower() and first.kind == "text" and units[span.start - 1].kind != "text":
+            clarity *= 0.4  # The rest of a sentence that a snippet interrupts.
+        # Without its heading, what ought to happen reads as what does.
+        if "expect" in first.heading.lower() and not any(_WISH.search(units[at].text) for at in span):
+            clarity *= 0.4
         # Steps make sense from the first one, and to the last.
         if first.step and (first.step > 1 or first.bullet is None):
             clarity *= 0.5
-        if last.step and self._joins[span[-1]] and units[span.stop].step:
+        if self._breaks_off(span):
             clarity *= 0.6
         return clarity * 0.9 ** sum(
             a.block != b.block and b.kind == "text" and b.step is None and not a.text.endswith(":")

@@ -11,6 +11,7 @@ from summarizer.summary import DEFAULT_WORDS, SECTIONS, Request, Summary, max_it
 _WORDS_PER_SEED = 10
 _WORDS_PER_WARNING = 125
 _WARNING_SEEDS = 6
+_REPEAT_SLOPE = 4  # A quarter more overlap than `Tuning.same_words` makes a full repeat.
 
 
 def select(reading: Reading, request: Request, tuning: Tuning) -> Summary:
@@ -66,13 +67,17 @@ class _Selection:
     def _take(self, line: Line) -> None:
         self._chosen.append(line)
         self._shown.update(line.passage.units)
+        # What a mark already says needs no line of its own.
+        self._shown.update(one.link.source for one in line.verdict.disputed_by + line.verdict.confirmed_by)
         self._words_left -= line.passage.words
         graph, tuning = self._graph, self._tuning
         live = np.flatnonzero(self._worth.sum(1) > 0.03)
         shared = [
             max(graph.overlap.cosine(graph.terms[at], graph.terms[old]) for old in line.passage.units) for at in live
         ]
-        self._worth[live] *= 1 - (2.5 * (np.array(shared, np.float32) - tuning.same_words)).clip(0, 1)[:, None]
+        self._worth[live] *= (
+            1 - (_REPEAT_SLOPE * (np.array(shared, np.float32) - tuning.same_words)).clip(0, 1)[:, None]
+        )
         if line.section != "disputed":
             stated = 1 - (1 - self._reading.fact[line.passage.units]).prod(0)
             self._worth *= 1 - np.array(tuning.same_fact, np.float32) * stated

@@ -13,7 +13,7 @@ class Tuning:
     least_clarity: float = 0.45
     fit: float = 0.2
     """The power to which a line's chance of fitting its section is raised."""
-    least_fit: float = 0.2
+    least_fit: float = 0.25
     confirmed_fix: float = 1.3
     """The bonus for a fix that the thread bears out."""
     refuted_cost: float = 0.8

@@ -105,6 +105,23 @@ def test_a_line_that_leans_on_another_comment_is_left_out():
     assert summarized([PROBLEM, ("ben", "That fixed it.")], {"That": "solution more"}) == ()
 
 
+def test_steps_that_break_off_say_so():
+    body = "1. Mount a share\n2. Open a file\n3. Wait " + "and wait " * 40
+    [item] = summarized([PROBLEM, ("ben", body)], {"Mount": "reproduction", "Open": "reproduction"})
+    assert item.text == "1. Mount a share\n2. Open a file […]"
+
+
+def test_expected_behaviour_is_not_shown_as_the_problem():
+    posts = [PROBLEM, ("ben", "### Expected behavior\nSaves finish at once.\n### Actual behavior\nWindows freeze.")]
+    assert [item.text for item in summarized(posts, {"Saves": "problem", "Windows": "problem"})] == ["Windows freeze."]
+
+
+def test_a_reply_that_earns_a_mark_gets_no_line_of_its_own():
+    posts = [PROBLEM, FIX, ("cy", "That works.")]
+    items = summarized(posts, {"Turn": "solution confirmed", "That": "outcome"}, [("That", 1, "Turn")])
+    assert [item.comment for item in items] == [1]
+
+
 def test_a_repeat_is_left_out():
     posts = [PROBLEM, FIX, ("cy", "Just turn the fsync option off!")]
     assert len(summarized(posts, {"Turn": "solution", "Just": "solution"})) == 1

@@ -20,7 +20,9 @@ def test_anyone_but_its_author_or_a_bot_can_confirm_a_harmless_line():
     assert not confirms("ci", bot=True)
 
 
-@pytest.mark.parametrize("words", ["Thanks, I'll try that.", "Great, will test tomorrow!", "Let me check.", "Works, but slowly."])
+@pytest.mark.parametrize(
+    "words", ["Thanks, I'll try that.", "Great, will test tomorrow!", "Let me check.", "Works, but slowly."]
+)
 def test_a_promise_or_a_hedge_confirms_nothing(words):
     assert not confirms("cy", words=words)
 
