@@ -79,14 +79,18 @@ class Passages:
         if len(units) > 1 and sum(len(unit.text[:2000].split()) for unit in units) > MAX_ITEM_WORDS:
             return None
         quotation = quote(graph.posts[post].comment.body, units)
-        if quotation and len(units) > 1 and self._breaks_off(span):
-            text = f"{quotation.text} {CUT}"
+        if quotation and self._breaks_off(span) and not quotation.text.endswith(CUT):
+            text = quotation.text + (" " if units[-1].kind == "text" else "\n") + CUT
             quotation = quotation._replace(text=text) if text == clip(text, MAX_ITEM_WORDS) else None
         return quotation and Passage(post, span, quotation, len(quotation.text.split()), self._clarity(span))
 
     def _breaks_off(self, span: range) -> bool:
-        units = self._graph.units
-        return bool(units[span[-1]].step and self._joins[span[-1]] and units[span.stop].step)
+        """Whether the span shows steps or a list, and that goes on. One item of an unnumbered list is whole."""
+        units, post_of = self._graph.units, self._graph.post_of
+        if span.stop == len(units) or post_of[span.stop] != post_of[span.start] or units[span.stop].step is None:
+            return False
+        several = units[span.start].block != units[span[-1]].block
+        return any(units[at].step or (several and units[at].step == 0) for at in span)
 
     def _clarity(self, span: range) -> float:
         units = self._graph.units

@@ -28,10 +28,10 @@ class Tuning:
 
     # How sure the network must be before a mark is shown.
     confirm: tuple[float, float] = (0.65, 0.25)
-    dispute: tuple[float, float] = (0.6, 0.3)
+    dispute: tuple[float, float] = (0.7, 0.45)
     """The least chances that the reply judges the comment so, and the very passage."""
     borne_out: float = 0.2
-    doubt: float = 0.6
+    doubt: float = 0.7
     """The least chances that the thread ends up confirming the passage, and refuting it at least in part."""
     least_standing: float = 0.25
     """A reply whose own believability is lower has been withdrawn or refuted, and is no witness."""

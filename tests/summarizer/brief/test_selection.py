@@ -111,6 +111,12 @@ def test_steps_that_break_off_say_so():
     assert item.text == "1. Mount a share\n2. Open a file […]"
 
 
+def test_a_list_that_breaks_off_after_its_lead_in_says_so():
+    body = "Delete three files:\n- the cache\n- the lock " + "and the lock " * 30
+    [item] = summarized([PROBLEM, ("ben", body)], {"Delete": "solution next"})
+    assert item.text == "Delete three files:\n- the cache […]"
+
+
 def test_expected_behaviour_is_not_shown_as_the_problem():
     posts = [PROBLEM, ("ben", "### Expected behavior\nSaves finish at once.\n### Actual behavior\nWindows freeze.")]
     assert [item.text for item in summarized(posts, {"Saves": "problem", "Windows": "problem"})] == ["Windows freeze."]
