@@ -68,6 +68,8 @@ _KEYS = re.compile(
     r"(?P<value>[\w+/=.~%-]{12,200})",
     re.IGNORECASE,
 )
+# Each pattern of `_PASSWORDS` and `_KEYS` holds one of these. Most text has none, and is spared them all.
+_CUE = re.compile(r"pass|pwd|secret|://|identified|curl|mysql|token|key|sig|session|bearer|basic", re.IGNORECASE)
 _PLACEHOLDER = re.compile(
     r"[\W_]*|x{2,}|[$%{\[(<].*|.*\*{3}.*|(?:your|my)[_-].*|[a-z_.]+[(\[].*|(?:self|this|conf|config|args|os)\..*"
     r"|[a-z_.]*(?:passw(?:or)?d|pass|pwd)\W*|(?:none|null|nil|true|false|yes|no|str|string|redacted|hidden)\W*",
@@ -87,10 +89,15 @@ def is_sensitive(text: str) -> bool:
     return bool(
         _ADDRESS.search(text)
         or _ISSUED.search(text)
-        or any(not _PLACEHOLDER.fullmatch(found["value"]) for place in _PASSWORDS for found in place.finditer(text))
-        or any(_looks_like_key(found["value"]) for found in _KEYS.finditer(text))
+        or (_CUE.search(text) and _names_a_secret(text))
         or any(_looks_random(run) for run in _RUN.findall(text))
     )
+
+
+def _names_a_secret(text: str) -> bool:
+    passwords = (found["value"] for place in _PASSWORDS for found in place.finditer(text))
+    keys = (found["value"] for found in _KEYS.finditer(text))
+    return not all(map(_PLACEHOLDER.fullmatch, passwords)) or any(map(_looks_like_key, keys))
 
 
 def _looks_like_key(value: str) -> bool:
