@@ -15,6 +15,7 @@ from typing import Any
 
 import numpy as np
 
+from benchmarks.output import table
 from benchmarks.peer import LexRank
 from summarizer.brief.method import Brief
 from summarizer.brief.selection import select
@@ -73,10 +74,11 @@ def main() -> None:
         ]
         for summaries in columns.values()
     ]
-    print(f"| {len(keyed)} threads | {' | '.join(columns)} |\n{'| --- ' * (len(columns) + 1)}|")
-    for metric in scorer["MEANING"]:
-        cells = [figure([[value for name, value in one if name == metric] for one in column]) for column in seen]
-        print(f"| `{metric}` | {' | '.join(cells)} |")
+    rows = [
+        [f"`{metric}`", *(figure([[value for name, value in one if name == metric] for one in each]) for each in seen)]
+        for metric in scorer["MEANING"]
+    ]
+    print(table([f"{len(keyed)} threads", *columns], rows))
 
 
 if __name__ == "__main__":

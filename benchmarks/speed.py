@@ -93,7 +93,8 @@ class Bench:
 
         engine = Summarizer("cpu")
         seconds(engine, self.threads[-3:])
-        first, again = (seconds(engine, [self.joined(size)]) for size in (200, 201))
+        first, *updates = (seconds(engine, [self.joined(size)]) for size in range(200, 206))
+        again = median(updates)
         row("200 comments, then one more", f"{first:.2f} s", f"{again:.2f} s", f"{first / again:.1f}×")
         engine = Summarizer("cpu")
         engine.load()

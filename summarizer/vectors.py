@@ -19,7 +19,7 @@ class Vectors:
     """An encoder on its device, with a bounded memory of its latest results."""
 
     def __init__(self, encoder: Encoder, device: torch.device) -> None:
-        self._encoder = encoder.to(device, quick_precision(device))
+        self._encoder = encoder.lower_precision(quick_precision(device)).to(device)
         self._batch_tokens = _BATCH_TOKENS[device.type]
         self._known: OrderedDict[Tokens, NDArray[np.float32]] = OrderedDict()
 
