@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
-from typing import Self
 
 import numpy as np
 import torch
@@ -37,20 +36,13 @@ def load_tokenizer(folder: str | None) -> CompiledTokenizer:
     return Tokenizer.from_file(base_file("tokenizer.json", folder)).compile()
 
 
-class Linear(nn.Linear):
-    """Takes its input in the precision of its weights, which may be lower than that of the states around it."""
-
-    def forward(self, states: Tensor) -> Tensor:
-        return super().forward(states.to(self.weight.dtype))
-
-
 class Attention(nn.Module):
     """The first half of a BERT layer, over a flat run of tokens in which texts of one length lie together."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.qkv = Linear(WIDTH, 3 * WIDTH)
-        self.mix = Linear(WIDTH, WIDTH)
+        self.qkv = nn.Linear(WIDTH, 3 * WIDTH)
+        self.mix = nn.Linear(WIDTH, WIDTH)
         self.mix_norm = nn.LayerNorm(WIDTH, eps=1e-12)
 
     def forward(self, states: Tensor, masks: list[Tensor]) -> Tensor:
@@ -60,7 +52,7 @@ class Attention(nn.Module):
             query, key, value = group.float().view(*mask.shape, 3, HEADS, -1).permute(2, 0, 3, 1, 4)
             with torch.autocast(states.device.type, enabled=False):
                 heads = functional.scaled_dot_product_attention(query, key, value, mask[:, None, None])
-            attended.append(heads.to(group.dtype).transpose(1, 2).reshape(-1, WIDTH))
+            attended.append(heads.to(states.dtype).transpose(1, 2).reshape(-1, WIDTH))
         out: Tensor = self.mix_norm(states + self.mix(torch.cat(attended)))
         return out
 
@@ -70,8 +62,8 @@ class Layer(Attention):
 
     def __init__(self) -> None:
         super().__init__()
-        self.up = Linear(WIDTH, 4 * WIDTH)
-        self.down = Linear(4 * WIDTH, WIDTH)
+        self.up = nn.Linear(WIDTH, 4 * WIDTH)
+        self.down = nn.Linear(4 * WIDTH, WIDTH)
         self.down_norm = nn.LayerNorm(WIDTH, eps=1e-12)
 
     def forward(self, states: Tensor, masks: list[Tensor]) -> Tensor:
@@ -104,13 +96,6 @@ class Encoder(nn.Module):
                 state[f"layers.{key}"] = torch.cat(pieces)
         self.load_state_dict(state | {"words": self.words, "places": self.places}, assign=True)
         self.norm.requires_grad_(False)
-
-    def lower_precision(self, dtype: torch.dtype) -> Self:
-        """Run the matrix products in `dtype`. The weights are rounded alike for any, so that devices agree."""
-        for module in self.modules():
-            if isinstance(module, Linear):
-                module.bfloat16().to(dtype)
-        return self
 
     def forward(self, texts: Sequence[Tokens]) -> Tensor:
         """The mean of each text's last states, in float32 and in the order given."""

@@ -19,7 +19,8 @@ class Vectors:
     """An encoder on its device, with a bounded memory of its latest results."""
 
     def __init__(self, encoder: Encoder, device: torch.device) -> None:
-        self._encoder = encoder.lower_precision(quick_precision(device)).to(device)
+        # The weights are rounded alike for every precision, so that machines and devices agree on more lines.
+        self._encoder = encoder.bfloat16().to(device, quick_precision(device))
         self._batch_tokens = _BATCH_TOKENS[device.type]
         self._known: OrderedDict[Tokens, NDArray[np.float32]] = OrderedDict()
 
