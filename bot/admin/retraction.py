@@ -28,6 +28,9 @@ class Retraction(Errand):
         reports = known.summarized(self.project)
         try:
             reports += [change.report for change in self.survey(within, min_replies=1)] if within else self._search()
+            if not (reports or within or self.errors):
+                # A search finds nothing in a misspelt project either, while a listing of it fails.
+                self.survey(timedelta(seconds=1), min_replies=1)
             for report in dict.fromkeys(reports):
                 self.in_turn(partial(self._retract, report))
                 self.read += 1

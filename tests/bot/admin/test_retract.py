@@ -56,3 +56,13 @@ def test_other_projects_are_spared_and_what_it_may_not_remove_is_named(tracker, 
 def test_a_locked_report_loses_its_summary_where_the_account_is_allowed(tracker, report, admin):
     tracker.update(report, locked=True)
     assert (admin("retract", tracker.project)[0], tracker.bot_comments(report)) == (0, [])
+
+
+@on("github")
+def test_a_project_that_the_config_misspells_is_named_and_not_reported_clean(tracker, bot, report, cli):
+    misspelt = f"{tracker.project}x"
+    bot.restart()
+    config = bot.write_config()
+    config.write_text(config.read_text().replace(tracker.project, misspelt))
+    code, output = cli("retract", misspelt, **tracker.env)
+    assert (code, misspelt in output, "withdrawn" in output) == (1, True, False)
