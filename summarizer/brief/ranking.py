@@ -24,9 +24,13 @@ def believabilities(reading: Reading) -> Floats:
 
 def scores(reading: Reading) -> Floats:
     """Each unit's chance of stating a fact or a confirmed claim, times its believability, unless it is refuted."""
+    return _merit(reading, believabilities(reading))
+
+
+def _merit(reading: Reading, beliefs: Floats) -> Floats:
     confirmed, refuted = reading.verdict[:, 0], reading.verdict[:, 1]
     salience = 1 - (1 - reading.fact.sum(1)) * (1 - confirmed)
-    merit: Floats = salience * believabilities(reading) * (1 - refuted)
+    merit: Floats = salience * beliefs * (1 - refuted)
     return merit
 
 
@@ -37,5 +41,6 @@ def top_share(reading: Reading, request: Request) -> Summary:
     position = {place: at for at, place in enumerate(places)}
     read = [position[post.comment.number, unit.start] for post in graph.posts for unit in post.units]
     merit, beliefs = np.full(len(position), -1.0), np.ones(len(position))
-    merit[read], beliefs[read] = scores(reading), believabilities(reading)
+    believed = believabilities(reading)
+    merit[read], beliefs[read] = _merit(reading, believed), believed
     return Extract(request, posts).summary(ranked(merit), believability=beliefs.tolist())
