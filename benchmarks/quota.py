@@ -18,10 +18,10 @@ from unittest import mock
 from benchmarks.output import table
 from bot.config import load_config
 from summarizer.thread import Thread
-from tests.servers.base import HttpTracker
 from tests.servers.bugzilla import BugzillaServer
 from tests.servers.github import GitHubServer
 from tests.servers.launchpad import LaunchpadServer
+from tests.servers.loopback import HttpTracker
 
 SERVERS = {"GitHub": GitHubServer, "Bugzilla": BugzillaServer, "Launchpad": LaunchpadServer}
 TARGETS = {

@@ -11,7 +11,7 @@ from bot import logs
 from bot.store.store import Store
 from summarizer.errors import ModelError
 from tests.bot.harness import Bot, Crash, editable, make_thread, on, remote
-from tests.servers.base import FAULTS, Reply
+from tests.servers.loopback import FAULTS, Reply
 
 
 def fix_of(tracker, report):

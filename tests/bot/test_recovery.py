@@ -3,7 +3,7 @@
 import pytest
 
 from tests.bot.harness import editable, make_thread, on, remote
-from tests.servers.base import Reply
+from tests.servers.loopback import Reply
 
 
 @pytest.mark.parametrize("action", ["delete", "hide"])

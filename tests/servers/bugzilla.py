@@ -3,7 +3,7 @@
 import re
 from datetime import datetime
 
-from tests.servers.base import HttpTracker, Reply
+from tests.servers.loopback import HttpTracker, Reply
 
 STOCK_5_0, STOCK_5_2, MOZILLA = "5.0.4.1+", "5.2+", "20260811.1"
 KEY = "k3yOfTheSummaryBot0123456789abcdefghijkl"

@@ -10,8 +10,9 @@ from urllib.parse import urlencode
 import jwt
 
 from connectors.base import ReportId
-from tests.servers.base import HttpTracker, Reply, Write
+from tests.servers.base import Write
 from tests.servers.github_replies import Replies, stamp
+from tests.servers.loopback import HttpTracker, Reply
 
 REPO = "/repos/{owner}/{repo}"
 ROUTES = {

@@ -10,7 +10,8 @@ from tempfile import TemporaryDirectory
 from urllib.parse import urlencode
 
 from tests.servers import launchpad_wadl as wadl
-from tests.servers.base import HttpTracker, Post, Reply
+from tests.servers.base import Post
+from tests.servers.loopback import HttpTracker, Reply
 
 TOKEN, SECRET = "t0kenOfTheSummaryBot", "s3cretOfTheSummaryBot0123456789"
 CREDENTIALS = f"[1]\nconsumer_key = bugbrief\nconsumer_secret =\naccess_token = {TOKEN}\naccess_secret = {SECRET}\n"

@@ -5,7 +5,7 @@ import json
 import threading
 from datetime import UTC, datetime
 
-from tests.servers.base import Reply, _Server
+from tests.servers.loopback import Reply, _Server
 
 LINK = "https://stackoverflow.com/questions/100/why-does-readline-block"
 

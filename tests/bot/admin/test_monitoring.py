@@ -16,7 +16,7 @@ from bot.admin.monitoring import Monitor, listening
 from bot.config import load_config
 from summarizer.errors import BugbriefError
 from tests.bot.harness import make_thread, on
-from tests.servers.base import Reply
+from tests.servers.loopback import Reply
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from bot.store.database import Database
 from connectors.folder import connector as folder
 from tests.bot.faults.story import LONG, BrokenPromise, Story
 from tests.bot.harness import Bot, Crash
-from tests.servers.base import FAULTS, HttpTracker
+from tests.servers.loopback import FAULTS, HttpTracker
 
 ROUND = 200
 """Steps between two calms, in which faults stop and the bot must settle."""

@@ -13,8 +13,8 @@ from connectors.errors import AccessError, GoneError, RateLimitError, RefusedErr
 from summarizer.errors import InputError
 from tests.connectors.bugzilla.conftest import on_mozilla, on_stock
 from tests.connectors.threads import Poller
-from tests.servers.base import FAULTS, Reply
 from tests.servers.bugzilla import KEY, BugzillaServer, Refusal
+from tests.servers.loopback import FAULTS, Reply
 
 
 def read_url(url):

@@ -8,8 +8,8 @@ import requests
 from connectors.base import ReportId
 from connectors.errors import AccessError, GoneError, RefusedError
 from tests.connectors.threads import Poller, make_thread
-from tests.servers.base import Reply
 from tests.servers.bugzilla import KEY, STOCK_5_0, STOCK_5_2, BugzillaServer
+from tests.servers.loopback import Reply
 
 BUG = ReportId("TestProduct", "1")
 

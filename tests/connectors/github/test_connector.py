@@ -5,8 +5,8 @@ import pytest
 
 from connectors.errors import AccessError, GoneError, RateLimitError, RefusedError, UnavailableError
 from tests.connectors.threads import Poller, make_thread
-from tests.servers.base import Reply
 from tests.servers.github import error
+from tests.servers.loopback import Reply
 
 # Reading
 

@@ -4,8 +4,8 @@ import json
 
 from connectors.github.replies import Issue, IssueComment, as_thread
 from tests.servers import github_openapi
-from tests.servers.base import Reply
 from tests.servers.github import REPO, ROUTES
+from tests.servers.loopback import Reply
 
 COMMENTS = REPO + "/issues/{issue_number}/comments"
 ISSUE = REPO + "/issues/{issue_number}"

@@ -12,8 +12,8 @@ from connectors.errors import AccessError, GoneError, RefusedError, TrackerError
 from connectors.launchpad.settings import LaunchpadSettings
 from summarizer.errors import InputError
 from tests.connectors.threads import Poller
-from tests.servers.base import FAULTS, Reply
 from tests.servers.launchpad import CREDENTIALS, SECRET, TOKEN, LaunchpadServer
+from tests.servers.loopback import FAULTS, Reply
 
 
 def test_the_defaults_are_production_and_a_file_beside_the_config(tmp_path):

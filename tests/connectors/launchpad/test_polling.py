@@ -6,7 +6,7 @@ import pytest
 
 from tests.connectors.costs import cost
 from tests.connectors.threads import Poller, make_thread
-from tests.servers.base import Reply
+from tests.servers.loopback import Reply
 
 
 @pytest.fixture

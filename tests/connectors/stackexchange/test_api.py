@@ -4,7 +4,7 @@ from connectors.errors import GoneError, TrackerError
 from connectors.stackexchange import api
 from connectors.stackexchange.urls import PostId, locate
 from summarizer.errors import InputError
-from tests.servers.base import Reply
+from tests.servers.loopback import Reply
 from tests.servers.stackexchange import LINK, error, post
 
 
