@@ -13,13 +13,13 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 from benchmarks.output import save_svg, table
-from summarizer.discussion import Post, read_posts
 from summarizer.errors import BugbriefError
 from summarizer.extracts import Extract, ranked, units_of
 from summarizer.holirank.meta import Meta, meta_of
 from summarizer.holirank.method import centrality
 from summarizer.holirank.names import Names
 from summarizer.summary import Request
+from summarizer.text.posts import Post, read_posts
 from summarizer.thread import Thread
 from summarizer.training.keys import Key, Span, read_records
 

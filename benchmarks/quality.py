@@ -17,10 +17,11 @@ import numpy as np
 
 from benchmarks.output import table
 from benchmarks.peer import LexRank
-from summarizer.brief.method import Brief
-from summarizer.brief.selection import select
+from summarizer.brief.method import summarize
 from summarizer.brief.tuning import Tuning
-from summarizer.brief.weights import SHIPPED
+from summarizer.readers.builtin.reader import BuiltinReader
+from summarizer.readers.builtin.weights import SHIPPED
+from summarizer.readers.reading import Reading
 from summarizer.summary import Request
 from summarizer.training.brief import is_validation, long_threads
 from summarizer.training.keys import read_keyed
@@ -56,15 +57,15 @@ def main() -> None:
     keyed = [(thread, key) for thread, key in keyed if thread.id.startswith(given.project)]
     scorer = runpy.run_path(str(given.data / "score.py"))
     measure: Callable[[Record, Record, list[Record]], Iterable[tuple[str, float]]] = scorer["measure"]
-    readings = [one for one in Brief("auto", None, given.weights).read([thread for thread, _ in keyed]) if one]
+    readings = list(BuiltinReader("auto", None, given.weights).read(Request(thread) for thread, _ in keyed))
 
-    def brief(tuning: Tuning) -> list[list[Record]]:
-        return [select(one, Request(one.graph.thread), tuning).model_dump()["items"] for one in readings]
+    def brief(readings: Iterable[Reading]) -> list[list[Record]]:
+        return [summarize(one, Request(one.discussion.thread), tuning).model_dump()["items"] for one in readings]
 
     peer = LexRank()
     columns = {
-        "`brief`": brief(tuning),
-        "Believability off": brief(replace(tuning, hear_replies=False)),
+        "`brief`": brief(readings),
+        "Believability off": brief(replace(one, worth=one.fact, verdict=0 * one.verdict, links=[]) for one in readings),
         "sumy's LexRank": [peer.summarize(thread.model_dump()) for thread, _ in keyed],
     }
     seen = [

@@ -16,7 +16,8 @@ from tempfile import TemporaryDirectory
 from unittest import mock
 
 from benchmarks.output import table
-from bot.config import load_config
+from bot.config.load import load_config
+from connectors import registry
 from summarizer.thread import Thread
 from tests.servers.bugzilla import BugzillaServer
 from tests.servers.github import GitHubServer
@@ -90,7 +91,7 @@ def _story(server: HttpTracker) -> Iterator[dict[str, object]]:
 def _cost(server: HttpTracker, config: Path, run_once: Callable[[Path], object], keys: dict[str, object]) -> Cost:
     config.write_text("dry_run = false\n" + server.toml(**keys))
     server.requests.clear()
-    load_config(config).trackers[0].settings.connect()
+    registry.connect(load_config(config).trackers[0].settings)
     signing_in = len(server.requests)
     server.requests.clear()
     server.writes.clear()

@@ -3,7 +3,7 @@
 from os import PathLike
 from pathlib import Path
 
-from bot.commands import discussion
+from bot.commands.parse import discussion
 from bot.render.comment import render_comment
 from connectors.base import Dialect
 from connectors.files import read_threads

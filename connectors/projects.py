@@ -12,8 +12,8 @@ from pydantic import ValidationError
 
 from connectors.bugzilla.settings import BugzillaSettings
 from connectors.github.settings import PUBLIC_API, GitHubSettings
-from connectors.kinds import KINDS
 from connectors.launchpad.settings import PRODUCTION, api_root, target_of
+from connectors.registry import KINDS
 from connectors.urls import site_root
 from summarizer.errors import InputError
 

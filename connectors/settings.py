@@ -8,7 +8,7 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationInfo
 
-from connectors.base import Connector, ReportId
+from connectors.base import ReportId
 from summarizer.errors import InputError
 
 
@@ -34,7 +34,7 @@ VariableName = Annotated[str, AfterValidator(_not_the_secret)]
 
 
 class TrackerSettings(BaseModel, ABC):
-    """How to reach one tracker. Importing a subclass loads no SDK; `connect` does."""
+    """How to reach one tracker, as plain data. Importing a subclass loads no SDK."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -45,10 +45,6 @@ class TrackerSettings(BaseModel, ABC):
     @abstractmethod
     def address(self) -> str:
         """The server or folder, spelled one way only. It names the tracker in logs and in the database."""
-
-    @abstractmethod
-    def connect(self) -> Connector:
-        """Sign in. Raises `InputError` for missing credentials, and `AccessError` for rejected ones."""
 
     @classmethod
     def for_url(cls, url: str) -> tuple[Self, ReportId] | None:

@@ -28,8 +28,7 @@ if TYPE_CHECKING:
     from summarizer.api import summarize
     from summarizer.engine import Summarizer
     from summarizer.errors import BugbriefError, InputError, ModelError
-    from summarizer.explanation import Judgment, Rating, Reason
-    from summarizer.summary import Item, Reply, Request, Summary
+    from summarizer.summary import Item, Judgment, Rating, Reason, Reply, Request, Summary
     from summarizer.thread import Comment, Thread
 else:
-    __getattr__ = lazily(__name__, __all__, ["errors", "thread", "explanation", "summary", "engine", "api"])
+    __getattr__ = lazily(__name__, __all__, ["errors", "thread", "summary", "engine", "api"])

@@ -1,7 +1,7 @@
 """The way in: threads go in, summaries come out. No model is loaded, and torch not imported, until one is needed."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from importlib import import_module
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import groupby
 from threading import RLock
 from typing import Protocol
@@ -14,10 +14,10 @@ _BATCH_COMMENTS = 1000
 
 
 class Model(Protocol):
-    """A method with its weights loaded. Each method's package has a module `method` whose `load` returns one."""
+    """A method with its weights loaded."""
 
-    def summarize(self, requests: Sequence[Request]) -> list[Summary]:
-        """One summary for each request, in order. It depends on that request alone, not on the batch."""
+    def summarize(self, requests: Iterable[Request]) -> Iterable[Summary | BugbriefError]:
+        """For each request in order, its summary or why it has none. Neither depends on the other requests."""
 
 
 class Summarizer:
@@ -36,13 +36,8 @@ class Summarizer:
         """Load a method now. Raises `ModelError` if it cannot be loaded."""
         with self._lock:
             if method not in self._models:
-                try:
-                    load: Callable[[Device, str | None], Model] = import_module(f"summarizer.{method}.method").load
-                    self._models[method] = load(self._device, self._encoder)
-                except BugbriefError:
-                    raise
-                except Exception as error:  # The hub, the tokenizer and safetensors share no error type.
-                    raise ModelError(self._explain(method, error)) from error
+                with loading(method, self._encoder):
+                    self._models[method] = self._load(method)
             return self._models[method]
 
     def summarize(self, requests: Iterable[Request]) -> Iterator[Summary]:
@@ -50,18 +45,45 @@ class Summarizer:
         for method, alike in groupby(requests, key=lambda request: request.method):
             for batch in batches(alike, _BATCH_COMMENTS):
                 with self._lock:
-                    summaries = self.load(method).summarize(batch)
-                yield from summaries
+                    summaries = list(self.load(method).summarize(batch))
+                for summary in summaries:
+                    if isinstance(summary, BugbriefError):
+                        raise summary
+                    yield summary
 
-    def _explain(self, method: Method, error: Exception) -> str:
+    def _load(self, method: Method) -> Model:
+        match method:
+            case "brief":
+                from summarizer.brief.method import Brief
+                from summarizer.readers.builtin.reader import BuiltinReader
+
+                return Brief(BuiltinReader(self._device, self._encoder))
+            case "bugsum":
+                from summarizer.bugsum.method import BugSum
+
+                return BugSum(self._device)
+            case "holirank":
+                from summarizer.holirank.method import Holirank
+
+                return Holirank()
+
+
+@contextmanager
+def loading(method: Method, encoder: str | None) -> Iterator[None]:
+    """Turns a failure to load a model into a `ModelError` that names the fix."""
+    try:
+        yield
+    except BugbriefError:
+        raise
+    except Exception as error:  # The hub, the tokenizer and safetensors share no error type.
         cause = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
-        if self._encoder:
-            fix = f"The folder {self._encoder} must hold tokenizer.json and model.safetensors of all-MiniLM-L6-v2."
+        if encoder:
+            fix = f"The folder {encoder} must hold tokenizer.json and model.safetensors of all-MiniLM-L6-v2."
         else:
             fix = (
                 "The first run downloads the text encoder from huggingface.co. Offline, set `encoder` to a copy of it."
             )
-        return f"Cannot load the model of the {method} method: {cause}. {fix}"
+        raise ModelError(f"Cannot load the model of the {method} method: {cause}. {fix}") from error
 
 
 def batches(requests: Iterable[Request], comments: int) -> Iterator[list[Request]]:

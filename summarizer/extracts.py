@@ -10,10 +10,10 @@ from math import floor, inf
 import numpy as np
 from numpy.typing import ArrayLike
 
-from summarizer.discussion import Post
-from summarizer.parsing.units import Unit
-from summarizer.quoting import Quotation, quote
 from summarizer.summary import Item, Request, Summary, max_items
+from summarizer.text.parsing.units import Unit
+from summarizer.text.posts import Post
+from summarizer.text.quoting import Quotation, quote
 from summarizer.thread import Comment
 
 _PATIENCE = 10  # After this many units that are too long, whatever still fits would be there for its shortness alone.

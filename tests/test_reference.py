@@ -11,8 +11,8 @@ from markdown_it import MarkdownIt
 
 from bot.admin.monitoring import METRICS
 from bot.cli import app
-from bot.settings import Policy, SummarySettings, TopLevel
-from connectors.kinds import KINDS
+from bot.config.settings import Policy, SummarySettings, TopLevel
+from connectors.registry import KINDS
 
 ROOT = Path(__file__).parents[1]
 COMMANDS = typer.main.get_command(app).commands

@@ -6,11 +6,11 @@ from datetime import datetime, timedelta
 import structlog
 
 from bot.admin.errand import Errand, Stopped
-from bot.batch import Batch, Outcome
-from bot.orders import HOUR
-from bot.policy import next_slot, triage
+from bot.commands.permissions import HOUR
+from bot.decide.policy import next_slot, triage
 from bot.render.wording import counted, when
-from bot.worker import BATCH_SIZE
+from bot.run.batch import Batch, PassResult
+from bot.run.worker import BATCH_SIZE
 from connectors.base import Change
 from connectors.errors import TrackerError
 
@@ -68,7 +68,7 @@ class Backfill(Errand):
     def _serve(self, changes: list[Change]) -> None:
         """Each report gets one try. One that fails, or must wait for a lull, stays queued for the bot."""
         worker, started = self.worker, self.worker.clock()
-        outcome = Outcome(self.errors)
+        outcome = PassResult(self.errors)
         batch = Batch(worker.tracker, self.connector, worker.store, worker.engine, worker.clock, worker.stop, outcome)
 
         def step() -> None:

@@ -11,16 +11,17 @@ from pathlib import Path
 
 from sqlalchemy import URL
 
-from bot.batch import Engine
-from bot.config import Config, Tracker
-from bot.rehearsal import Rehearsal
+from bot.config.load import Config, Tracker
+from bot.config.settings import SummarySettings
 from bot.render.wording import counted
-from bot.settings import SummarySettings
+from bot.run.batch import Engine
+from bot.run.dry_run import DryRun
+from bot.run.worker import Worker, utc_now
 from bot.store.database import IN_MEMORY, Database, DatabaseError, file_of
 from bot.store.overview import Overview, open_to_read
 from bot.store.store import Store
-from bot.worker import Worker, utc_now
 from connectors.base import Connector
+from connectors.registry import connect
 from summarizer.errors import BugbriefError, InputError, ModelError
 
 
@@ -86,15 +87,15 @@ def _model(summary: SummarySettings, engine: Engine) -> str:
 
 def _tracker(tracker: Tracker, engine: Engine) -> Iterator[Finding]:
     try:
-        connector = tracker.settings.connect()
+        connector = connect(tracker.settings)
     except BugbriefError as error:
         yield _failure("credentials", error)
         return
     yield Finding("credentials", f"{connector.handle} on {tracker.settings.address}")
     with closing(Database(IN_MEMORY)) as database:
         store = Store(database, tracker.settings.address)
-        rehearsal = Rehearsal(connector, lambda _: None, utc_now)
-        outcome = Worker(_without_waits(tracker), lambda: rehearsal, store, engine).run_pass()
+        dry_run = DryRun(connector, lambda _: None, utc_now)
+        outcome = Worker(_without_waits(tracker), lambda: dry_run, store, engine).run_pass()
         errors = [*outcome.errors, *map(InputError, outcome.skipped)]
         yield from (_failure("reading", error) for error in errors if not isinstance(error, ModelError))
         for project in tracker.settings.projects:

@@ -8,8 +8,8 @@ from typing import TypeVar
 
 import structlog
 
-from bot.orders import DAY
-from bot.worker import Worker
+from bot.commands.permissions import DAY
+from bot.run.worker import Worker
 from connectors.base import Change, Connector
 from connectors.errors import RateLimitError
 from summarizer.errors import BugbriefError

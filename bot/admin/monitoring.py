@@ -12,12 +12,12 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Gauge, ProcessCollector, generate_latest
 
 from bot.admin.status import NOTICE_LIFE, WAITS
-from bot.orders import HOUR
+from bot.commands.permissions import HOUR
 from bot.render.wording import when
+from bot.run.worker import Worker
 from bot.store.database import DatabaseError
 from bot.store.overview import Overview
 from bot.store.store import WriteKind
-from bot.worker import Worker
 from summarizer.errors import BugbriefError
 
 METRICS = {

@@ -6,11 +6,11 @@ from datetime import timedelta
 from functools import partial
 
 from bot.admin.errand import Errand, Stopped
-from bot.case import open_case
-from bot.recovery import PHRASE
+from bot.decide.report_state import read_state
 from bot.render.wording import counted
+from bot.run.recovery import PHRASE
+from bot.run.writer import Writer
 from bot.store.overview import Overview
-from bot.writer import Writer
 from connectors.base import ReportId
 from connectors.errors import GoneError, RateLimitError, TrackerError
 from summarizer.errors import BugbriefError
@@ -59,16 +59,16 @@ class Retraction(Errand):
         name = str(report)
         try:
             with suppress(GoneError):
-                case = open_case(worker.store.record(report), connector, worker.store, worker.tracker, worker.clock())
-                if (summary := case.own.in_view) is None:
+                state = read_state(worker.store.record(report), connector, worker.store, worker.tracker, worker.clock())
+                if (summary := state.own.in_view) is None:
                     return
                 name = summary.url
                 # A lock shuts out people, and the account may yet be allowed.
-                barred = None if case.report.locked else case.report.unwritable
-                if hindrance := barred or (not case.own.standing and "someone has rewritten it"):
+                barred = None if state.report.locked else state.report.unwritable
+                if hindrance := barred or (not state.own.standing and "someone has rewritten it"):
                     self.errors.append(BugbriefError(f"{name} must be removed by hand: {hindrance}."))
                     return
-                Writer(case, connector, worker.store, worker.tracker.policy, worker.clock).retract()
+                Writer(state, connector, worker.store, worker.tracker.policy, worker.clock).retract()
                 self.withdrawn += 1
         except RateLimitError:
             raise

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 from typing import Any
 
-from bot.config import Config
-from bot.record import Work
+from bot.config.load import Config
 from bot.render.wording import counted, when
 from bot.store.database import Database
 from bot.store.overview import Overview
+from bot.store.record import Work
 
 NOTICE_LIFE = timedelta(days=30)
 WAITS: dict[Work, str] = {

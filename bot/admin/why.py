@@ -6,14 +6,15 @@ from datetime import datetime
 from functools import cache
 
 from bot.admin.status import history
-from bot.config import Config, Tracker
-from bot.record import Record
+from bot.config.load import Config, Tracker
 from bot.render.wording import when
 from bot.store.database import IN_MEMORY, Database
 from bot.store.overview import Overview
+from bot.store.record import Record
 from bot.store.store import Store
 from connectors.base import ReportId
 from connectors.errors import GoneError
+from connectors.registry import connect
 from summarizer.errors import BugbriefError, InputError
 
 
@@ -58,23 +59,23 @@ def _as_recorded(record: Record, now: datetime) -> Iterator[str]:
 
 
 def _as_it_is(candidates: list[tuple[Tracker, ReportId]], now: datetime) -> Iterator[str]:
-    from bot.case import open_case
-    from bot.policy import before_summarizing
+    from bot.decide.policy import before_summarizing
+    from bot.decide.report_state import read_state
 
-    connect = cache(lambda settings: settings.connect())
+    connected = cache(connect)
     with closing(Database(IN_MEMORY)) as scratch:
         for tracker, report in candidates:
             try:
-                case = open_case(Record(report), connect(tracker.settings), Store(scratch, ""), tracker, now)
+                state = read_state(Record(report), connected(tracker.settings), Store(scratch, ""), tracker, now)
             except GoneError as error:
                 gone = error
                 continue
-            if summary := case.own.standing:
+            if summary := state.own.standing:
                 yield f"Has a summary, which this database will take up when the report next changes: {summary.url}"
-            elif decision := before_summarizing(case, tracker.policy, now, now):
+            elif decision := before_summarizing(state, tracker.policy, now, now):
                 yield f"No summary: {decision.reason}."
             else:
-                yield f"No summary yet: it qualifies, with {case.count} replies, but no live run has seen it change."
+                yield f"No summary yet: it qualifies, with {state.count} replies, but no live run has seen it change."
                 yield "  The first live run takes it, unless it has by then been idle for longer than lookback."
                 yield "  After that it gets one when it next changes, or by `bugbrief backfill` or `/summarize`."
             return

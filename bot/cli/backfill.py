@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.session import DEFAULT_CONFIG, ConfigOption, LiveOption, begin, chosen, span, working
+from bot.cli.options import DEFAULT_CONFIG, ConfigOption, LiveOption
+from bot.cli.session import begin, chosen, span, working
 
 
 def backfill(
@@ -18,7 +19,7 @@ def backfill(
 ) -> None:
     """Summarize older long reports, within the caps. Run it again to resume."""
     from bot.admin.backfill import Backfill
-    from bot.service import raise_all
+    from bot.run.service import raise_all
 
     within, settings = span(since) if since else None, begin(config, live=live)
     errors = []

@@ -5,7 +5,8 @@ import logging
 import typer
 
 from bot.cli.failures import exit_code
-from bot.cli.session import DEFAULT_CONFIG, ConfigOption, begin, engine_for
+from bot.cli.options import DEFAULT_CONFIG, ConfigOption
+from bot.cli.session import begin, engine_for
 
 
 def check(config: ConfigOption = DEFAULT_CONFIG) -> None:

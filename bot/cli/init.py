@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.session import DEFAULT_CONFIG
+from bot.cli.options import DEFAULT_CONFIG
 from summarizer.errors import InputError
 
 

@@ -9,10 +9,10 @@ from itertools import tee
 from rich.console import Console
 
 from bot.api import render_markdown
-from bot.cli.summarize import Format
+from bot.cli.options import Format
+from bot.config.settings import SummarySettings
 from bot.render.markdown import title
 from bot.render.terminal import print_summary
-from bot.settings import SummarySettings
 from summarizer.summary import Request, Summary
 from summarizer.thread import Thread
 from summarizer.workers import summarize_all

@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.session import DEFAULT_CONFIG, ConfigOption, LiveOption, begin, chosen, span, working
+from bot.cli.options import DEFAULT_CONFIG, ConfigOption, LiveOption
+from bot.cli.session import begin, chosen, span, working
 from summarizer.errors import InputError
 
 
@@ -21,7 +22,7 @@ def retract(
 ) -> None:
     """Withdraw the bot's summaries from a project. A dry run only lists them."""
     from bot.admin.retraction import Retraction
-    from bot.service import raise_all
+    from bot.run.service import raise_all
     from bot.store.overview import Overview, open_to_read
 
     within, settings = span(since) if since else None, begin(config, live=live)

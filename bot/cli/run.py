@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.session import DEFAULT_CONFIG, ConfigOption, LiveOption, begin, working
+from bot.cli.options import DEFAULT_CONFIG, ConfigOption, LiveOption
+from bot.cli.session import begin, working
 
 
 def run(
@@ -15,7 +16,7 @@ def run(
     verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Also log why a report got no write.")] = False,
 ) -> None:
     """Run the bot: post summaries, keep them current and answer commands."""
-    from bot import service
+    from bot.run import service
 
     settings = begin(config, verbose=verbose, live=live)
     with working(settings) as workers, ExitStack() as stack:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from threading import Event
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
 import typer
 
@@ -16,21 +16,17 @@ from summarizer.errors import InputError
 if TYPE_CHECKING:
     from datetime import timedelta
 
-    from bot.config import Config
-    from bot.settings import SummarySettings
-    from bot.worker import Worker
+    from bot.config.load import Config
+    from bot.config.settings import SummarySettings
+    from bot.run.worker import Worker
     from summarizer.engine import Summarizer
     from summarizer.summary import Device
-
-DEFAULT_CONFIG = Path("bot.toml")
-ConfigOption = Annotated[Path, typer.Option(metavar="FILE", help="The config file.")]
-LiveOption = Annotated[bool, typer.Option("--live", help="Write for real, though the config has dry_run on.")]
 
 
 def begin(path: Path, *, verbose: bool = False, live: bool = False) -> "Config":
     """Read the config, and log as it says."""
     from bot import logs
-    from bot.config import load_config
+    from bot.config.load import load_config
 
     config = load_config(path)
     config = replace(config, dry_run=config.dry_run and not live)
@@ -49,7 +45,7 @@ def working(config: "Config") -> Iterator[list["Worker"]]:
     """The trackers' workers, which SIGTERM and Ctrl-C stop after the write in hand."""
     import structlog
 
-    from bot.service import open_workers
+    from bot.run.service import open_workers
 
     if config.dry_run:
         structlog.get_logger(__name__).info("nothing is written until you add --live or set dry_run = false")
@@ -84,7 +80,7 @@ def span(since: str) -> "timedelta":
     """The value of `--since`."""
     from pydantic import TypeAdapter, ValidationError
 
-    from bot.settings import Period
+    from bot.config.settings import Period
 
     try:
         return TypeAdapter(Period).validate_python(since)

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bot.cli.failures import complaint, exit_code
-from bot.commands import discussion
+from bot.commands.parse import discussion
 from bot.logs import redact
 from connectors.base import Connector, ReportId
 from connectors.files import is_thread_file, read_threads
-from connectors.kinds import KINDS
+from connectors.registry import KINDS, connect
 from connectors.settings import TrackerSettings
 from connectors.stackexchange import urls as stackexchange
 from summarizer import limits
@@ -92,7 +92,7 @@ class Sources:
     def _fetch(self, tracker: TrackerSettings, report: ReportId, url: str) -> tuple[Thread, str | None]:
         with _naming(url):
             if tracker not in self._connectors:
-                self._connectors[tracker] = tracker.connect()
+                self._connectors[tracker] = connect(tracker)
             connector = self._connectors[tracker]
             return connector.read(report).thread, connector.handle if tracker in self._trackers else None
 

@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.session import DEFAULT_CONFIG, ConfigOption, begin
+from bot.cli.options import DEFAULT_CONFIG, ConfigOption
+from bot.cli.session import begin
 
 
 def status(

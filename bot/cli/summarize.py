@@ -1,14 +1,13 @@
 """`bugbrief summarize`: print summaries, and post nothing."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
+from bot.cli.options import Format
 from summarizer.errors import InputError
 from summarizer.summary import DEFAULT_WORDS, Device, Method
-
-Format = Literal["text", "markdown", "json", "html"]
 
 
 def _percentage(text: str) -> float:
@@ -59,7 +58,7 @@ def summarize(
     """Print the summary of each report or thread file. Nothing is posted."""
     from bot.cli.printing import print_summaries
     from bot.cli.sources import Sources
-    from bot.settings import SummarySettings
+    from bot.config.settings import SummarySettings
 
     if words and percent:
         raise InputError("--words and --percent are two ways to set the length. Give only one.")
@@ -67,7 +66,7 @@ def summarize(
         raise InputError("Markdown is the comment as it is posted. Use --explain with --format text, json or html.")
     settings, trackers = SummarySettings(), []
     if config:
-        from bot.config import load_config
+        from bot.config.load import load_config
 
         loaded = load_config(config)
         settings, trackers = loaded.summary, [tracker.settings for tracker in loaded.trackers]

@@ -8,9 +8,9 @@ from urllib.parse import quote
 
 from bot.render.blocks import Block, Prose, Snippet, blocks_of
 from bot.render.spans import URL, Span, one_line, spans_of
-from summarizer.sensitive import is_sensitive
 from summarizer.summary import Item, Kind, Section, Summary
 from summarizer.thread import Comment, Markup, Thread
+from summarizer.trust.secrets import is_sensitive
 
 Cite = Literal["link", "phrase", "url"]
 
@@ -29,7 +29,7 @@ CONFIRMED, DISPUTED = "✓", "✗"
 _LABELS: dict[Kind, str] = {"text": "Snippet", "code": "Snippet", "xml": "XML", "log": "Log"}
 _LONGEST_INLINE_CODE = 80
 _LONGEST_NAME = 40
-_MOST_WITNESSES = 3
+_MOST_REPLIES = 3
 # Strict about the host, so that the site which a reader sees is the one that a browser opens.
 _WEB_ADDRESS = re.compile(r"https?://[a-z0-9.-]+(?::\d+)?(?:[/?#].*)?", re.IGNORECASE)
 
@@ -77,8 +77,8 @@ def _split(blocks: list[Block], kind: Kind) -> tuple[list[Span], list[Block]]:
 
 
 def _citations(item: Item, comments: Mapping[int, Comment], markup: Markup, cite: Cite) -> list[Span]:
-    def witnesses(numbers: Iterable[int]) -> list[Span]:
-        pointers = [_pointer(comments[number], cite) for number in list(numbers)[:_MOST_WITNESSES]]
+    def pointers_to(numbers: Iterable[int]) -> list[Span]:
+        pointers = [_pointer(comments[number], cite) for number in list(numbers)[:_MOST_REPLIES]]
         return [span for pointer in pointers for span in (Span("own", ", "), pointer)][1:]
 
     # Who was wrong is of no use to a reader, so a disputed line names nobody.
@@ -86,12 +86,12 @@ def _citations(item: Item, comments: Mapping[int, Comment], markup: Markup, cite
     who = "description" if source.number == 0 else "" if item.section == "disputed" else _name(source)
     spans = [Span("own", " ("), *_source(source, who, cite), Span("own", ")")]
     if item.confirmed_by:
-        spans += [Span("confirmed", f" {CONFIRMED} confirmed in "), *witnesses(item.confirmed_by)]
+        spans += [Span("confirmed", f" {CONFIRMED} confirmed in "), *pointers_to(item.confirmed_by)]
     if item.reply and (words := spans_of(item.reply.text, markup)):
         spans += [Span("disputed", f" {DISPUTED} "), Span("own", "“"), *words, Span("own", "” (")]
-        spans += [*witnesses([item.reply.comment]), Span("own", ")")]
+        spans += [*pointers_to([item.reply.comment]), Span("own", ")")]
     elif item.disputed_by:
-        spans += [Span("disputed", f" {DISPUTED} disputed in "), *witnesses(item.disputed_by)]
+        spans += [Span("disputed", f" {DISPUTED} disputed in "), *pointers_to(item.disputed_by)]
     return spans
 
 

@@ -25,7 +25,7 @@ class _Entry:
     quotation: str
     citations: str
     sources: str
-    """The citations less the witnesses: only those whose words the line holds."""
+    """The citations less those of the marks: only those whose words the line holds."""
 
 
 def same_content(a: str, b: str) -> bool:
@@ -46,7 +46,7 @@ def material(body: str, citing: Sequence[Comment] | None = None) -> frozenset[st
 
 
 def cited(body: str, thread: Thread) -> frozenset[int]:
-    """The numbers of the thread's comments that the summary quotes or names as witnesses."""
+    """The numbers of the thread's comments that the summary quotes or names in a mark."""
     return _named(" ".join(entry.citations for entry in _entries(body)), thread.comments)
 
 

@@ -1,6 +1,6 @@
 """The wording of an explanation, for the terminal and the page alike."""
 
-from summarizer.explanation import Judgment, Reason
+from summarizer.summary import Judgment, Reason
 
 MOST_JUDGMENTS = 5
 

@@ -12,8 +12,7 @@ from bot.render.lines import NOTHING_TO_QUOTE, Line, heading_of, href, lines_of
 from bot.render.reasons import MOST_JUDGMENTS, figures, stance
 from bot.render.spans import Span, one_line, spans_of
 from bot.render.wording import counted
-from summarizer.explanation import Reason
-from summarizer.summary import Section, Summary
+from summarizer.summary import Reason, Section, Summary
 from summarizer.thread import Markup, Thread
 
 _COLOURS: dict[Section, str] = {"cause": "yellow", "solution": "green", "disputed": "red", "status": "magenta"}

@@ -14,7 +14,7 @@ from filelock import BaseFileLock, FileLock, Timeout
 from sqlalchemy import URL, Connection, NullPool, StaticPool, create_engine, func, make_url, select
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
-from bot.record import digest
+from bot.store.record import digest
 from summarizer.errors import BugbriefError, InputError
 
 IN_MEMORY = make_url("sqlite://")

@@ -9,18 +9,18 @@ from typing import Any, Literal
 from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, Connection, RowMapping, Select, Table, and_, func, select
 
-from bot.record import Record, Ruling, Work
 from bot.store.database import Database, DatabaseError
 from bot.store.overview import Overview
-from bot.store.tables import notices, projects, reports, rulings, writes
+from bot.store.record import CommandRecord, Record, Work
+from bot.store.tables import commands, notices, projects, reports, writes
 from connectors.base import Quota, ReportId
 
 WriteKind = Literal["post", "edit", "withdraw", "pin"]
-Outcome = Literal["unknown", "done", "failed"]
+WriteResult = Literal["unknown", "done", "failed"]
 
 _KEEP_WRITES = timedelta(days=30)
 _RECORD = TypeAdapter(Record)
-_RULING = TypeAdapter(Ruling)
+_COMMAND = TypeAdapter(CommandRecord)
 
 
 class Store:
@@ -101,19 +101,19 @@ class Store:
 
     # Commands
 
-    def rulings(self, report: ReportId) -> dict[str, Ruling]:
-        rows = self._rows(select(rulings).where(self._at(rulings, **asdict(report))))
-        return {row["key"]: _RULING.validate_python(dict(row)) for row in rows}
+    def commands(self, report: ReportId) -> dict[str, CommandRecord]:
+        rows = self._rows(select(commands).where(self._at(commands, **asdict(report))))
+        return {row["key"]: _COMMAND.validate_python(dict(row)) for row in rows}
 
-    def recent_rulings(self, since: datetime) -> list[Ruling]:
+    def recent_commands(self, since: datetime) -> list[CommandRecord]:
         """Those on any of the tracker's reports that count against the caps."""
-        taken = and_(rulings.c.at > since, rulings.c.verdict.in_(("pending", "answered")))
-        rows = self._rows(select(rulings).where(self._at(rulings, maintainer=False), taken))
-        return [_RULING.validate_python(dict(row)) for row in rows]
+        taken = and_(commands.c.at > since, commands.c.status.in_(("pending", "answered")))
+        rows = self._rows(select(commands).where(self._at(commands, maintainer=False), taken))
+        return [_COMMAND.validate_python(dict(row)) for row in rows]
 
-    def save_ruling(self, report: ReportId, ruling: Ruling) -> None:
+    def save_command(self, report: ReportId, command: CommandRecord) -> None:
         with self._database.begin() as connection:
-            self._upsert(connection, rulings, asdict(report) | {"key": ruling.key}, asdict(ruling))
+            self._upsert(connection, commands, asdict(report) | {"key": command.key}, asdict(command))
 
     # Writes
 
@@ -125,7 +125,7 @@ class Store:
             inserted = writes.insert().values(tracker=self._tracker, **values).returning(writes.c.id)
             return int(connection.execute(inserted).scalar_one())
 
-    def end_write(self, number: int, outcome: Outcome, comment: str | None) -> None:
+    def end_write(self, number: int, outcome: WriteResult, comment: str | None) -> None:
         with self._database.begin() as connection:
             connection.execute(writes.update().where(writes.c.id == number).values(outcome=outcome, comment_id=comment))
 

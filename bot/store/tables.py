@@ -41,7 +41,7 @@ projects = Table(
     Column("quota_resets_at", Moment),
 )
 
-# The columns are the fields of `bot.record.Record`.
+# The columns are the fields of `bot.store.record.Record`.
 reports = Table(
     "reports",
     metadata,
@@ -67,14 +67,14 @@ reports = Table(
     Index("reports_due", "tracker", "due_at"),
 )
 
-# The columns are the fields of `bot.record.Ruling`.
-rulings = Table(
+# The columns are the fields of `bot.store.record.CommandRecord`.
+commands = Table(
     "rulings",
     metadata,
     *_names("tracker", "project", "number", "key", key=True),
     Column("person", String, nullable=False),
     Column("maintainer", Boolean, nullable=False),
-    Column("verdict", String, nullable=False),
+    Column("verdict", String, key="status", nullable=False),
     Column("at", Moment, nullable=False),
     Index("rulings_recent", "tracker", "at"),
 )

@@ -11,6 +11,7 @@ from connectors.bugzilla.replies import WITHDRAWN, Account, Bugs, Created, Exten
 from connectors.bugzilla.settings import BugzillaSettings
 from connectors.bugzilla.threads import as_report, short_name
 from connectors.errors import AccessError, GoneError, RefusedError, UnavailableError
+from connectors.settings import secret_from
 from connectors.watermark import Watermark
 from summarizer.errors import InputError
 
@@ -119,3 +120,7 @@ class BugzillaConnector:
 
     def quota(self, project: str) -> None:
         return None
+
+
+def connect(settings: BugzillaSettings) -> BugzillaConnector:
+    return BugzillaConnector(settings, secret_from(settings.token_env) if settings.token_env else None)

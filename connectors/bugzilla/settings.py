@@ -6,8 +6,8 @@ from urllib.parse import parse_qs, urlsplit
 
 from pydantic import Field, field_validator
 
-from connectors.base import Connector, ReportId
-from connectors.settings import TrackerSettings, VariableName, secret_from
+from connectors.base import ReportId
+from connectors.settings import TrackerSettings, VariableName
 from connectors.urls import site_root
 
 _PAGE = re.compile(r"/(?:rest|\w+\.cgi)$")
@@ -47,11 +47,6 @@ class BugzillaSettings(TrackerSettings):
     @property
     def address(self) -> str:
         return self.url
-
-    def connect(self) -> Connector:
-        from connectors.bugzilla.connector import BugzillaConnector
-
-        return BugzillaConnector(self, secret_from(self.token_env) if self.token_env else None)
 
     @classmethod
     def for_url(cls, url: str) -> tuple["BugzillaSettings", ReportId] | None:

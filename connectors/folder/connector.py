@@ -13,6 +13,7 @@ from connectors.errors import AccessError, GoneError, RefusedError, UnavailableE
 from connectors.folder.contents import Contents, Entry, contents_of, file_of, parse
 from connectors.folder.polling import Watcher
 from connectors.folder.rewriting import locked, replace_if_unchanged, with_record
+from connectors.folder.settings import FolderSettings
 from connectors.github.export import is_export
 from summarizer.errors import InputError
 
@@ -155,3 +156,7 @@ def _find(entry: Entry, comment: str) -> dict[str, Any]:
 
 def _now() -> str:
     return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def connect(settings: FolderSettings) -> FolderConnector:
+    return FolderConnector(settings.url, settings.login)

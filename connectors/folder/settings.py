@@ -4,7 +4,6 @@ from typing import Literal
 
 from pydantic import Field
 
-from connectors.base import Connector
 from connectors.settings import ConfigPath, TrackerSettings
 
 
@@ -20,8 +19,3 @@ class FolderSettings(TrackerSettings):
     @property
     def address(self) -> str:
         return str(self.url.resolve())
-
-    def connect(self) -> Connector:
-        from connectors.folder.connector import FolderConnector
-
-        return FolderConnector(self.url, self.login)

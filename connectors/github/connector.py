@@ -9,11 +9,12 @@ from pydantic import BaseModel
 
 from connectors.base import Capabilities, Changes, Dialect, OwnComment, Quota, Report, ReportId
 from connectors.errors import AccessError, GoneError, RefusedError
-from connectors.github.account import BOT_SUFFIX, Account
+from connectors.github.account import BOT_SUFFIX, Account, sign_in
 from connectors.github.api import PAGE_SIZE, Api
 from connectors.github.polling import poll
 from connectors.github.replies import Issue, IssueComment, Repository, as_thread, description_id
 from connectors.github.searching import commented
+from connectors.github.settings import GitHubSettings
 from summarizer.thread import Thread
 
 _MOST_COMMENTS = 2500
@@ -172,3 +173,7 @@ def _unwritable(repository: Repository, issue: Issue, *, has_own: bool) -> str |
     if issue.comments >= _MOST_COMMENTS and not has_own:
         return f"the issue has GitHub's maximum of {_MOST_COMMENTS:,} comments"
     return None
+
+
+def connect(settings: GitHubSettings) -> GitHubConnector:
+    return GitHubConnector(sign_in(settings))

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from pydantic import Field, field_validator, model_validator
 
-from connectors.base import Connector, ReportId
+from connectors.base import ReportId
 from connectors.settings import ConfigPath, TrackerSettings, VariableName
 from connectors.urls import site_root
 from summarizer.errors import InputError
@@ -89,12 +89,6 @@ class GitHubSettings(TrackerSettings):
     @property
     def address(self) -> str:
         return self.url
-
-    def connect(self) -> Connector:
-        from connectors.github.account import sign_in
-        from connectors.github.connector import GitHubConnector
-
-        return GitHubConnector(sign_in(self))
 
     @classmethod
     def for_url(cls, url: str) -> tuple[Self, ReportId] | None:

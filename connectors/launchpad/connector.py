@@ -107,3 +107,6 @@ class LaunchpadConnector:
 
     def _url(self, report: ReportId) -> str:
         return f"{self._api.root}bugs/{report.number}"
+
+
+connect = LaunchpadConnector

@@ -7,7 +7,7 @@ from urllib.parse import unquote, urlsplit
 
 from pydantic import Field, field_validator
 
-from connectors.base import Connector, ReportId
+from connectors.base import ReportId
 from connectors.settings import ConfigPath, TrackerSettings
 from connectors.urls import site_root
 
@@ -73,11 +73,6 @@ class LaunchpadSettings(TrackerSettings):
     @property
     def address(self) -> str:
         return self.url
-
-    def connect(self) -> Connector:
-        from connectors.launchpad.connector import LaunchpadConnector
-
-        return LaunchpadConnector(self)
 
     @classmethod
     def for_url(cls, url: str) -> tuple["LaunchpadSettings", ReportId] | None:

@@ -1,1 +1,1 @@
-"""The default method: a network learned from answer keys judges each unit, and the best lines are chosen."""
+"""The default method: from a reading to the most believable, sure and unredundant lines."""

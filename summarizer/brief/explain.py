@@ -1,18 +1,18 @@
-"""Says what the network made of each unit, and why each line of a summary was chosen."""
+"""Says what the reader made of each unit, and why each line of a summary was chosen."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
-from summarizer.brief.network import CLAIMS, FACTS
-from summarizer.brief.passages import Passages
+from summarizer.brief.candidates import Candidate
 from summarizer.brief.ranking import scores
-from summarizer.brief.reading import Reading
-from summarizer.brief.trust import may_confirm
+from summarizer.brief.replies import Assessment, Replies, Stance
 from summarizer.brief.tuning import Tuning
-from summarizer.brief.verdicts import Jury, Verdict, Witness
-from summarizer.discussion import read_posts
-from summarizer.explaining import Grounds, explained, explained_extract, firmest, judgment, rate
-from summarizer.explanation import Judgment
-from summarizer.summary import Item, Request, Section, Summary
+from summarizer.explain.ratings import firmest, judgment, rate
+from summarizer.explain.reasons import Grounds, explained, explained_extract
+from summarizer.readers.reading import CLAIMS, FACTS, Reading
+from summarizer.summary import Item, Judgment, Request, Section, Summary
+from summarizer.text.passages import Passages
+from summarizer.text.posts import read_posts
+from summarizer.trust.marks import may_confirm
 
 _FAINT = 0.1
 _STATES: dict[Section, str] = {
@@ -26,82 +26,72 @@ _STATES: dict[Section, str] = {
 _BY_SHARE = "It is among the units most likely to state a fact that the replies leave standing."
 
 
-def explain(summary: Summary, reading: Reading, request: Request) -> Summary:
-    """The summary with its explanation. Units that the network did not read have no importance."""
-    posts, graph, court = read_posts(request.thread), reading.graph, _Court(reading, request)
-    row_of = {
-        (graph.posts[post].comment.number, unit.start): row
-        for row, (post, unit) in enumerate(zip(graph.post_of, graph.units, strict=True))
-    }
-    rows = [row_of.get((post.comment.number, unit.start)) for post in posts for unit in post.units]
-    merit = scores(reading).tolist()
-    heard = {at: found for at, row in enumerate(rows) if row is not None and (found := court.hear(row))}
+def explain(summary: Summary, lines: Sequence[Candidate], reading: Reading, request: Request) -> Summary:
+    """The summary of `lines`, with its explanation. Units that were not read have no importance."""
+    posts, account = read_posts(request.thread), _Account(reading, request)
+    places, size = reading.discussion.places_in(posts), sum(len(post.units) for post in posts)
+    merit = dict(zip(places, scores(reading).tolist(), strict=True))
+    judged = {place: found for unit, place in enumerate(places) if (found := account.of_unit(unit))}
     units = rate(
         posts,
-        [0.0 if row is None else merit[row] for row in rows],
-        [heard[at][0] if at in heard else 1.0 for at in range(len(rows))],
-        {at: judgments for at, (_, judgments) in heard.items()},
+        [merit.get(at, 0.0) for at in range(size)],
+        [judged[at][0] if at in judged else 1.0 for at in range(size)],
+        {at: judgments for at, (_, judgments) in judged.items()},
     )
     if request.percent:
         return explained_extract(summary, request, posts, units, _BY_SHARE)
+    line_of = {(line.comment, line.passage.quotation.text): line for line in lines}
+    quoted = {key: [places[unit] for unit in line.passage.units] for key, line in line_of.items()}
+    return explained(
+        summary, request, units, lambda item, _: account.of_line(item, line_of[item.comment, item.text]), quoted
+    )
 
-    def grounds(item: Item, quoted: list[int]) -> Grounds:
-        read = [row for at in quoted if (row := rows[at]) is not None]
-        return court.grounds(item, range(read[0], read[-1] + 1) if read else range(0))
 
-    return explained(summary, request, units, grounds)
-
-
-class _Court:
-    """Puts the jury's verdicts into the explanation's terms. Units are named by their rows in the reading."""
+class _Account:
+    """Puts what the replies make of units and lines into the explanation's terms."""
 
     def __init__(self, reading: Reading, request: Request) -> None:
-        self._reading, self._request, self._graph = reading, request, reading.graph
-        self._passages, self._jury = Passages(reading), Jury(reading, Tuning())
-        self._judged = {link.target for link in reading.links}
+        self._reading, self._request, self._discussion = reading, request, reading.discussion
+        self._passages, self._replies = Passages(reading.discussion), Replies(reading, Tuning())
 
-    def hear(self, row: int) -> tuple[float, tuple[Judgment, ...]] | None:
-        """A unit's believability and the judgments on it, or None if no reply judges its comment."""
-        if self._graph.post_of[row] not in self._judged or not (passage := self._passages.of(range(row, row + 1))):
+    def of_unit(self, unit: int) -> tuple[float, tuple[Judgment, ...]] | None:
+        """A unit's believability and the judgments on it, or None if no reply bears on it."""
+        if not self._replies.judges(unit) or not (passage := self._passages.of(range(unit, unit + 1))):
             return None
-        verdict = self._jury.verdict(passage)
-        return verdict.believability, self._judgments(
-            verdict, set() if self._request.percent else self._marks(row, verdict)
-        )
+        found = self._replies.assess(passage)
+        return found.believability, self._judgments(found, set() if self._request.percent else self._marks(unit, found))
 
-    def grounds(self, item: Item, rows: range) -> Grounds:
+    def of_line(self, item: Item, line: Candidate) -> Grounds:
         why = _STATES[item.section] + (", and the thread bears it out." if item.confirmed_by else ".")
-        if not (passage := self._passages.of(rows)):
-            return Grounds(why, {}, ())
-        verdict = self._jury.verdict(passage)
         chances = {
-            "fact": float(1 - (1 - self._reading.fact[rows].sum(1)).prod()),
-            "clarity": passage.clarity,
-            "confirmed": verdict.confirmed,
-            "refuted": verdict.refuted,
+            "fact": float(1 - (1 - self._reading.fact[line.passage.units].sum(1)).prod()),
+            "clarity": line.clarity,
+            "confirmed": line.assessment.confirmed,
+            "refuted": line.assessment.refuted,
         }
         marks = {(1, number) for number in item.confirmed_by} | {(-1, number) for number in item.disputed_by}
-        return Grounds(why, chances, self._judgments(verdict, marks))
+        return Grounds(why, chances, self._judgments(line.assessment, marks))
 
-    def _marks(self, row: int, verdict: Verdict) -> set[tuple[int, int]]:
+    def _marks(self, unit: int, found: Assessment) -> set[tuple[int, int]]:
         """The sign and number of each mark that a unit would have as a line: ✓ needs a claim, and ✗ words to show."""
-        is_claim = FACTS[int(self._reading.fact[row].argmax())] in CLAIMS
-        marks = {(1, one.comment.number) for one in verdict.confirmed_by if is_claim and self._vouches_for_all(one)}
-        return marks | {(-1, one.comment.number) for one in verdict.disputed_by if self._judgment(one, -1).text}
+        is_claim = FACTS[int(self._reading.fact[unit].argmax())] in CLAIMS
+        marks = {(1, one.comment.number) for one in found.confirmed_by if is_claim and self._vouches_for_all(one)}
+        return marks | {(-1, one.comment.number) for one in found.disputed_by if self._judgment(one, -1).text}
 
-    def _judgments(self, verdict: Verdict, marks: Collection[tuple[int, int]]) -> tuple[Judgment, ...]:
+    def _judgments(self, found: Assessment, marks: Collection[tuple[int, int]]) -> tuple[Judgment, ...]:
         return firmest(
             self._judgment(one, sign, marked=marked)
-            for sign, witnesses in ((1, verdict.supporters), (-1, verdict.opponents))
-            for one in witnesses
+            for sign, stances in ((1, found.supporters), (-1, found.opponents))
+            for one in stances
             if (marked := (sign, one.comment.number) in marks) or one.sure >= _FAINT
         )
 
-    def _judgment(self, witness: Witness, sign: int, *, marked: bool = False) -> Judgment:
-        words = self._graph.units[witness.link.source]
-        return judgment(witness.comment, words, sign * witness.sure, self._request, marked=marked)
+    def _judgment(self, stance: Stance, sign: int, *, marked: bool = False) -> Judgment:
+        words = self._discussion.units[stance.link.source]
+        return judgment(stance.comment, words, sign * stance.sure, self._request, marked=marked)
 
-    def _vouches_for_all(self, witness: Witness) -> bool:
+    def _vouches_for_all(self, stance: Stance) -> bool:
         """A unit is shown amid its comment, where a ✓ on "Run this." would seem to cover the command below it."""
-        claim, words = self._graph.posts[witness.link.target].comment, self._graph.units[witness.link.source].text
-        return may_confirm(witness.comment, words, claim, claim.body, self._graph.thread)
+        claim = self._discussion.posts[stance.link.target].comment
+        words = self._discussion.units[stance.link.source].text
+        return may_confirm(stance.comment, words, claim, claim.body, self._discussion.thread)

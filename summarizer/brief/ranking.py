@@ -2,23 +2,22 @@
 
 import numpy as np
 
-from summarizer.brief.passages import Passages
-from summarizer.brief.reading import Floats, Reading
+from summarizer.brief.replies import Replies
 from summarizer.brief.tuning import Tuning
-from summarizer.brief.verdicts import Jury
-from summarizer.discussion import read_posts
 from summarizer.extracts import Extract, ranked
+from summarizer.readers.reading import VERDICTS, Floats, Reading
 from summarizer.summary import Request, Summary
+from summarizer.text.passages import Passages
+from summarizer.text.posts import read_posts
 
 
 def believabilities(reading: Reading) -> Floats:
-    """How far the replies let one believe each unit of the graph. It is 1 where none judges it."""
-    passages, jury = Passages(reading), Jury(reading, Tuning())
-    judged = {link.target for link in reading.links}
-    beliefs = np.ones(len(reading.graph.units), np.float32)
-    for unit, post in enumerate(reading.graph.post_of):
-        if post in judged and (passage := passages.of(range(unit, unit + 1))):
-            beliefs[unit] = jury.verdict(passage).believability
+    """How far the replies let one believe each unit that was read. It is 1 where none judges it."""
+    passages, replies = Passages(reading.discussion), Replies(reading, Tuning())
+    beliefs = np.ones(len(reading.discussion.units), np.float32)
+    for unit in filter(replies.judges, range(len(beliefs))):
+        if passage := passages.of(range(unit, unit + 1)):
+            beliefs[unit] = replies.assess(passage).believability
     return beliefs
 
 
@@ -28,19 +27,17 @@ def scores(reading: Reading) -> Floats:
 
 
 def _merit(reading: Reading, beliefs: Floats) -> Floats:
-    confirmed, refuted = reading.verdict[:, 0], reading.verdict[:, 1]
+    confirmed, refuted = (reading.verdict[:, VERDICTS.index(name)] for name in ("confirmed", "refuted"))
     salience = 1 - (1 - reading.fact.sum(1)) * (1 - confirmed)
     merit: Floats = salience * beliefs * (1 - refuted)
     return merit
 
 
 def top_share(reading: Reading, request: Request) -> Summary:
-    """The best `request.percent` of all the thread's units. Those that the network did not read come last."""
-    graph, posts = reading.graph, read_posts(request.thread)
-    places = ((post.comment.number, unit.start) for post in posts for unit in post.units)
-    position = {place: at for at, place in enumerate(places)}
-    read = [position[post.comment.number, unit.start] for post in graph.posts for unit in post.units]
-    merit, beliefs = np.full(len(position), -1.0), np.ones(len(position))
+    """The best `request.percent` of all the thread's units. Those that were not read come last."""
+    posts = read_posts(request.thread)
+    read, size = reading.discussion.places_in(posts), sum(len(post.units) for post in posts)
+    merit, beliefs = np.full(size, -1.0), np.ones(size)
     believed = believabilities(reading)
     merit[read], beliefs[read] = _merit(reading, believed), believed
     return Extract(request, posts).summary(ranked(merit), believability=beliefs.tolist())

@@ -2,21 +2,22 @@
 
 import numpy as np
 
-from summarizer.brief.lines import Line, Lines
-from summarizer.brief.network import CLAIMS, FACTS
-from summarizer.brief.reading import Floats, Reading
+from summarizer.brief.candidates import Candidate, Candidates
 from summarizer.brief.tuning import Tuning
-from summarizer.summary import DEFAULT_WORDS, SECTIONS, Request, Summary, max_items
+from summarizer.readers.reading import FACTS, Floats, Reading
+from summarizer.summary import SECTIONS, Request, Summary, max_items
 
-_WORDS_PER_SEED = 10
 _WORDS_PER_WARNING = 125
-_WARNING_SEEDS = 6
 _REPEAT_SLOPE = 4  # A quarter more overlap than `Tuning.same_words` makes a full repeat.
 
 
-def select(reading: Reading, request: Request, tuning: Tuning) -> Summary:
+def choose(reading: Reading, request: Request, tuning: Tuning) -> list[Candidate]:
+    """The lines, in reading order."""
     lines = _Selection(reading, request, tuning).choose()
-    lines.sort(key=lambda line: (SECTIONS.index(line.section), line.passage.units.start))
+    return sorted(lines, key=lambda line: (SECTIONS.index(line.section), line.passage.units.start))
+
+
+def summary_of(lines: list[Candidate], request: Request) -> Summary:
     return Summary(id=request.thread.id, items=tuple(line.item() for line in lines))
 
 
@@ -25,38 +26,29 @@ class _Selection:
 
     def __init__(self, reading: Reading, request: Request, tuning: Tuning) -> None:
         self._reading, self._request, self._tuning = reading, request, tuning
-        self._graph = reading.graph
-        self._numbers = np.array([post.comment.number for post in self._graph.posts])[self._graph.post_of]
-        self._worth: Floats = reading.fact.copy()
+        self._worth: Floats = reading.worth.copy()
         """For each unit and kind of fact, what it would add to the lines already chosen."""
-        fixes = tuning.hear_replies * reading.verdict[:, 0] * reading.claim[:, CLAIMS.index("solution")]
-        self._worth[:, FACTS.index("solution")] += tuning.confirmed_fix * fixes
-        self._chosen: list[Line] = []
+        self._chosen: list[Candidate] = []
         self._shown: set[int] = set()
         self._words_left = request.max_words
 
-    def choose(self) -> list[Line]:
-        request, lines = self._request, Lines(self._reading, self._request, self._tuning)
-        salience, doubt = self._worth.sum(1), self._reading.verdict[:, 1:].sum(1)
-        for number in sorted(request.pinned):
-            self._add_best(lines.around(self._best(salience * (self._numbers == number), 3)), forced=True)
-        seeds = self._best(salience, max(request.max_words, DEFAULT_WORDS) // _WORDS_PER_SEED)
-        seeds += self._best(doubt, _WARNING_SEEDS)
-        candidates = lines.around(seeds, self._tuning.least_clarity, self._tuning.least_fit)
+    def choose(self) -> list[Candidate]:
+        reading, tuning, lines = self._reading, self._tuning, Candidates(self._reading, self._request, self._tuning)
+        for number in sorted(reading.pinned):
+            self._add_best(lines.of(reading.pinned[number]), forced=True)
+        candidates = lines.of(
+            one for one in reading.statements if one.clarity >= tuning.least_clarity and one.fit >= tuning.least_fit
+        )
         self._add_best([line for line in candidates if line.section == "problem"], forced=True)
         self._add_warnings([line for line in candidates if line.section == "disputed"])
         standing = [line for line in candidates if line.section != "disputed"]
         while self._add_best(standing):
             pass
-        if not self._chosen:  # The network is at a loss, as with another language, but the best guess still helps.
-            self._add_best(lines.around(seeds), forced=True)
+        if not self._chosen:  # The reader is at a loss, as with another language, but its best guess still helps.
+            self._add_best(lines.of(reading.statements), forced=True)
         return self._chosen
 
-    def _best(self, scores: Floats, count: int) -> list[int]:
-        allowed = scores * np.isin(self._numbers, list(self._request.dropped), invert=True)
-        return [unit for unit in np.argsort(-allowed, kind="stable")[:count].tolist() if allowed[unit] > 0]
-
-    def _fits(self, line: Line) -> bool:
+    def _fits(self, line: Candidate) -> bool:
         return (
             line.passage.words <= self._words_left
             and self._shown.isdisjoint(line.passage.units)
@@ -64,16 +56,17 @@ class _Selection:
             and not (line.objection and any(line.objection == old.objection for old in self._chosen))
         )
 
-    def _take(self, line: Line) -> None:
+    def _take(self, line: Candidate) -> None:
         self._chosen.append(line)
         self._shown.update(line.passage.units)
         # What a mark already says needs no line of its own.
-        self._shown.update(one.link.source for one in line.verdict.disputed_by + line.verdict.confirmed_by)
+        self._shown.update(one.link.source for one in line.assessment.disputed_by + line.assessment.confirmed_by)
         self._words_left -= line.passage.words
-        graph, tuning = self._graph, self._tuning
+        discussion, tuning = self._reading.discussion, self._tuning
         live = np.flatnonzero(self._worth.sum(1) > 0.03)
         shared = [
-            max(graph.overlap.cosine(graph.terms[at], graph.terms[old]) for old in line.passage.units) for at in live
+            max(discussion.overlap.cosine(discussion.terms[at], discussion.terms[old]) for old in line.passage.units)
+            for at in live
         ]
         self._worth[live] *= (
             1 - (_REPEAT_SLOPE * (np.array(shared, np.float32) - tuning.same_words)).clip(0, 1)[:, None]
@@ -82,9 +75,9 @@ class _Selection:
             stated = 1 - (1 - self._reading.fact[line.passage.units]).prod(0)
             self._worth *= 1 - np.array(tuning.same_fact, np.float32) * stated
 
-    def _add_warnings(self, disputed: list[Line]) -> None:
-        def merit(line: Line) -> float:
-            return line.verdict.disputed_by[0].sure * line.passage.clarity - line.cost
+    def _add_warnings(self, disputed: list[Candidate]) -> None:
+        def merit(line: Candidate) -> float:
+            return line.assessment.disputed_by[0].sure * line.clarity - line.cost
 
         warned: set[int] = set()
         for line in sorted(disputed, key=merit, reverse=True):
@@ -93,7 +86,7 @@ class _Selection:
                 self._take(line)
                 warned.add(line.comment)
 
-    def _add_best(self, candidates: list[Line], *, forced: bool = False) -> bool:
+    def _add_best(self, candidates: list[Candidate], *, forced: bool = False) -> bool:
         lines = [line for line in candidates if self._fits(line)]
         if not lines:
             return False

@@ -14,8 +14,6 @@ class Tuning:
     fit: float = 0.2
     """The power to which a line's chance of fitting its section is raised."""
     least_fit: float = 0.25
-    confirmed_fix: float = 1.3
-    """The bonus for a fix that the thread bears out."""
     refuted_cost: float = 0.8
     opposed_cost: float = 1.3
     """The prices of showing, as if it stood, a claim that ends up refuted and one that some reply disputes."""
@@ -26,7 +24,7 @@ class Tuning:
     same_words: float = 0.4
     """The word overlap above which a line starts to count as a repeat."""
 
-    # How sure the network must be before a mark is shown.
+    # How sure the reader must be before a mark is shown.
     confirm: tuple[float, float] = (0.65, 0.25)
     dispute: tuple[float, float] = (0.7, 0.45)
     """The least chances that the reply judges the comment so, and the very passage."""
@@ -34,6 +32,4 @@ class Tuning:
     doubt: float = 0.7
     """The least chances that the thread ends up confirming the passage, and refuting it at least in part."""
     least_standing: float = 0.25
-    """A reply whose own believability is lower has been withdrawn or refuted, and is no witness."""
-    hear_replies: bool = True
-    """False switches believability, verdicts and marks off, to measure what they add."""
+    """A reply whose own believability is lower has been withdrawn or refuted, and judges nothing."""

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 
 from summarizer.believability import Opinion
-from summarizer.discussion import Post
-from summarizer.references import Reference
+from summarizer.text.posts import Post
+from summarizer.text.references import Reference
 
 _JUDGED = 100  # Unless quoted, only so many sentences of a comment can be judged, which keeps the work linear.
 

@@ -12,9 +12,9 @@ from summarizer.bugsum.classifier import opinion_scores, pad
 from summarizer.bugsum.parameters import Parameters
 from summarizer.bugsum.text import Stems, content, stem
 from summarizer.bugsum.weights import Parts
-from summarizer.discussion import Post
 from summarizer.extracts import units_of
-from summarizer.references import Reference, find_references
+from summarizer.text.posts import Post
+from summarizer.text.references import Reference, find_references
 
 
 @dataclass(frozen=True)

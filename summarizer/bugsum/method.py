@@ -1,6 +1,6 @@
 """`bugsum` from end to end."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,10 +10,11 @@ from summarizer.bugsum.search import Budget, gains
 from summarizer.bugsum.selection import select, weigh
 from summarizer.bugsum.weights import SHIPPED, restore
 from summarizer.devices import resolve
-from summarizer.discussion import Post, read_posts
-from summarizer.explaining import explained_extract, judgments_of, rate
+from summarizer.explain.ratings import judgments_of, rate
+from summarizer.explain.reasons import explained_extract
 from summarizer.extracts import Extract, ranked, units_of
 from summarizer.summary import Device, Request, Summary
+from summarizer.text.posts import Post, read_posts
 
 MAX_UNITS = 100_000
 """Each takes 10 kB of vectors. Ten thousand real comments have about half as many."""
@@ -27,7 +28,7 @@ class BugSum:
     def __init__(self, device: Device, weights: Path = SHIPPED) -> None:
         self._parts = restore(weights, resolve(device))
 
-    def summarize(self, requests: Sequence[Request]) -> list[Summary]:
+    def summarize(self, requests: Iterable[Request]) -> list[Summary]:
         return [self._summarize(request) for request in requests]
 
     def _summarize(self, request: Request) -> Summary:
@@ -55,8 +56,3 @@ def _shortened(posts: list[Post]) -> list[Post]:
     if len(units_of(posts)) <= MAX_UNITS:
         return posts
     return [replace(post, units=post.units[: MAX_UNITS // len(posts)]) for post in posts]
-
-
-def load(device: Device, encoder_folder: str | None) -> BugSum:
-    """The shipped model. It learns its own word vectors, so it needs no text encoder."""
-    return BugSum(device)

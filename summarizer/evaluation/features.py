@@ -4,17 +4,28 @@ import numpy as np
 from scipy.stats import rankdata
 
 from summarizer.brief.ranking import scores
-from summarizer.brief.reading import Reading
 from summarizer.evaluation.baselines import Matrix, centroid, mmr, plain_lexrank, tf_idf
 from summarizer.evaluation.reports import Report
+from summarizer.readers.builtin.prediction import Prediction
+from summarizer.readers.builtin.statements import reading_of
+from summarizer.readers.reading import VERDICTS, Floats
+from summarizer.summary import Request
 
 
-def features(report: Report, reading: Reading) -> Matrix:
+def merit(prediction: Prediction) -> Floats:
+    """The score that `brief` gives each unit."""
+    return scores(reading_of(prediction, Request(prediction.graph.discussion.thread)))
+
+
+def features(report: Report, prediction: Prediction) -> Matrix:
     """One row for each of the report's sentences."""
-    graph = reading.graph
-    said = np.column_stack([scores(reading), reading.fact.sum(1), reading.fact, reading.verdict, reading.needs])
+    graph = prediction.graph
+    said = np.column_stack(
+        [merit(prediction), prediction.fact.sum(1), prediction.fact, prediction.verdict, prediction.needs]
+    )
     doubts, learned, plain = (
-        report.pool(graph.posts, values, absent=0) for values in (_doubts(reading), said, graph.inputs.units.numpy())
+        report.pool(graph.discussion.posts, values, absent=0)
+        for values in (_doubts(prediction), said, graph.inputs.units.numpy())
     )
     vectors = tf_idf(report)
     ranks = np.column_stack([rank(vectors) for rank in (centroid, mmr, plain_lexrank)])
@@ -24,14 +35,14 @@ def features(report: Report, reading: Reading) -> Matrix:
     return np.column_stack([doubts, learned, plain, places, standing, _around(report, standing)])
 
 
-def _doubts(reading: Reading) -> Matrix:
-    post_of = np.array(reading.graph.post_of)
-    of_unit, of_post = np.zeros((2, len(post_of))), np.zeros((2, len(reading.graph.posts)))
-    for link in reading.links:
+def _doubts(prediction: Prediction) -> Matrix:
+    post_of = np.array(prediction.graph.discussion.post_of)
+    of_unit, of_post = np.zeros((2, len(post_of))), np.zeros((2, len(prediction.graph.discussion.posts)))
+    for link in prediction.links:
         side = int(link.sign > 0)
         of_post[side, link.target] = max(of_post[side, link.target], link.chance)
         of_unit[side, list(link.about)] += link.chance * np.array(list(link.about.values()))
-    return np.column_stack([*of_unit, *of_post[:, post_of], reading.verdict[:, 1]])
+    return np.column_stack([*of_unit, *of_post[:, post_of], prediction.verdict[:, VERDICTS.index("refuted")]])
 
 
 def _places(report: Report) -> Matrix:

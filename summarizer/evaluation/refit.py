@@ -12,7 +12,6 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold
 from sklearn.preprocessing import scale
 
-from summarizer.brief.reading import Reading
 from summarizer.bugsum.search import Budget
 from summarizer.bugsum.text import stem
 from summarizer.errors import InputError
@@ -22,6 +21,7 @@ from summarizer.evaluation.corpora import Corpora
 from summarizer.evaluation.features import features
 from summarizer.evaluation.reports import Report
 from summarizer.extracts import ranked
+from summarizer.readers.builtin.prediction import Prediction
 
 FOLDS = 10
 _WORTH = 0.25  # A sentence raises the expected F if its chance is above half of F, and F is near 0.5.
@@ -36,13 +36,13 @@ def folds_of(bugs: list[str]) -> list[tuple[Rows, Rows]]:
     return list(GroupKFold(min(FOLDS, len(set(bugs))), shuffle=True, random_state=0).split(bugs, groups=bugs))
 
 
-def refit(corpora: Corpora, readings: Mapping[Report, Reading]) -> System:
+def refit(corpora: Corpora, predictions: Mapping[Report, Prediction]) -> System:
     """Rank by the chance of being gold less that of being controversial, each from models that never saw the bug."""
-    rows = [(report, sentence) for report in readings for sentence in report.sentences]
+    rows = [(report, sentence) for report in predictions for sentence in report.sentences]
     folds = folds_of([report.thread.id for report, _ in rows])
     # The corpora differ in how much of a report is gold.
     corpus = np.array([[report in reports for reports in corpora.values()] for report, _ in rows])
-    table = np.column_stack([np.vstack([features(*read) for read in readings.items()]), corpus])
+    table = np.column_stack([np.vstack([features(*read) for read in predictions.items()]), corpus])
     worded = _with_words(table, [sentence.text for _, sentence in rows])
     gold = np.array([sentence.id in report.gold if report.gold else np.nan for report, sentence in rows], float)
     wrong = np.array([np.nan if of.controversial is None else one.id in of.controversial for of, one in rows], float)
@@ -52,8 +52,8 @@ def refit(corpora: Corpora, readings: Mapping[Report, Reading]) -> System:
         _out_of_fold(_linear, worded, gold, folds),
     ]
     merit = np.mean(chances, axis=0) - _out_of_fold(_linear, worded, wrong, folds)
-    ends = np.cumsum([len(report.sentences) for report in readings])
-    merits = dict(zip(readings, np.split(merit, ends[:-1]), strict=True))
+    ends = np.cumsum([len(report.sentences) for report in predictions])
+    merits = dict(zip(predictions, np.split(merit, ends[:-1]), strict=True))
     return lambda report, budget: _choose(report, merits[report], budget) if report in merits else []
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from summarizer.discussion import Post, read_posts
+from summarizer.text.posts import Post, read_posts
 from summarizer.thread import Comment, Thread
 
 _BREAK = "\n\n"  # Each sentence is a paragraph, so that no unit of our parser spans two.

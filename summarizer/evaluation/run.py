@@ -4,23 +4,23 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 
-from summarizer.brief import ranking
-from summarizer.brief.method import Brief
 from summarizer.bugsum.weights import SHIPPED, restore
 from summarizer.devices import resolve
-from summarizer.discussion import read_posts
-from summarizer.engine import Summarizer
+from summarizer.engine import loading
 from summarizer.evaluation.ablations import Variants
 from summarizer.evaluation.baselines import BASELINES, Matrix
 from summarizer.evaluation.budgets import COUNTINGS, System, by_score
 from summarizer.evaluation.corpora import read_corpora
+from summarizer.evaluation.features import merit
 from summarizer.evaluation.metrics import Row, score
 from summarizer.evaluation.quoted import quoted_rows
 from summarizer.evaluation.refit import refit
 from summarizer.evaluation.reports import Report
 from summarizer.extracts import units_of
 from summarizer.holirank import method as holirank
+from summarizer.readers.builtin.reader import BuiltinReader
 from summarizer.summary import Device
+from summarizer.text.posts import read_posts
 from summarizer.training.bugsum.corpora import OPINION_DATA
 
 
@@ -67,14 +67,14 @@ class Evaluation:
         return Variants(restore(SHIPPED, resolve(self._device)))
 
     def _briefs(self) -> Iterator[tuple[str, System]]:
-        brief = Summarizer(self._device, self._encoder).load("brief")
-        assert isinstance(brief, Brief)
+        with loading("brief", self._encoder):
+            reader = BuiltinReader(self._device, self._encoder)
         reports = [report for reports in self.corpora.values() for report in reports]
-        read = zip(reports, brief.read([report.thread for report in reports]), strict=True)
-        readings = {report: reading for report, reading in read if reading}
-        merits = {of: of.pool(one.graph.posts, ranking.scores(one), absent=-1) for of, one in readings.items()}
+        read = zip(reports, reader.predict([report.thread for report in reports]), strict=True)
+        predictions = {report: prediction for report, prediction in read if prediction}
+        merits = {of: of.pool(one.graph.discussion.posts, merit(one), absent=-1) for of, one in predictions.items()}
         yield "brief", by_score(lambda report: merits.get(report, []))
-        yield "brief-refitted", refit(self.corpora, readings)
+        yield "brief-refitted", refit(self.corpora, predictions)
 
 
 def _holirank(report: Report) -> Matrix:

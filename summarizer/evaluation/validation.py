@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from summarizer.discussion import read_posts
 from summarizer.evaluation.reports import Report, Sentence
+from summarizer.text.posts import read_posts
 from summarizer.thread import Thread
 from summarizer.training.brief import is_validation, long_threads
 from summarizer.training.keys import Key, Span

@@ -8,9 +8,9 @@ from Stemmer import Stemmer
 
 from summarizer.holirank.islands import names_in
 from summarizer.holirank.names import Names
-from summarizer.parsing.html import readable
-from summarizer.parsing.units import Unit
-from summarizer.quoting import MAX_ITEM_CHARS
+from summarizer.text.parsing.html import readable
+from summarizer.text.parsing.units import Unit
+from summarizer.text.quoting import MAX_ITEM_CHARS
 from summarizer.thread import Markup
 
 _WORD = re.compile(r"[^\W\d]\w+")

@@ -1,18 +1,19 @@
 """`holirank` from end to end. It has no weights, and runs on the CPU whatever the device."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from summarizer.discussion import read_posts
-from summarizer.explaining import explained_extract, rate
+from summarizer.explain.ratings import rate
+from summarizer.explain.reasons import explained_extract
 from summarizer.extracts import Extract, ranked, units_of
 from summarizer.holirank.meta import Meta, meta_of
 from summarizer.holirank.similarity import similarity
 from summarizer.lexrank import THRESHOLD, lexrank
-from summarizer.parsing.units import Unit
-from summarizer.summary import Device, Request, Summary
+from summarizer.summary import Request, Summary
+from summarizer.text.parsing.units import Unit
+from summarizer.text.posts import read_posts
 from summarizer.thread import Markup
 
 GRAPH_UNITS = 3000
@@ -41,7 +42,7 @@ def scores(units: Sequence[Unit], markup: Markup) -> NDArray[np.float64]:
 
 
 class Holirank:
-    def summarize(self, requests: Sequence[Request]) -> list[Summary]:
+    def summarize(self, requests: Iterable[Request]) -> list[Summary]:
         return [_summary(request) for request in requests]
 
 
@@ -52,7 +53,3 @@ def _summary(request: Request) -> Summary:
     if request.explain:
         return explained_extract(summary, request, posts, rate(posts, central.tolist()), _WHY)
     return summary
-
-
-def load(device: Device, encoder_folder: str | None) -> Holirank:
-    return Holirank()

@@ -7,7 +7,7 @@ from tree_sitter import Node, Parser, QueryCursor
 
 from summarizer.holirank.grammars import GRAMMARS, Grammar
 from summarizer.holirank.names import Names
-from summarizer.parsing.machine_text import looks_spoken
+from summarizer.text.parsing.machine_text import looks_spoken
 
 # Without one of these, two words in a row would pass for a declaration.
 _SYNTAX = re.compile(r"[(=;{]|::|->|\w<\w|^\s*(?:import|from|class|#include|#define) ", re.M)

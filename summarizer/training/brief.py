@@ -6,11 +6,11 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import Progress
 
-from summarizer.brief.graph import build_graph
-from summarizer.brief.weights import SHIPPED, save
 from summarizer.devices import resolve
-from summarizer.encoder import load_tokenizer
 from summarizer.errors import InputError
+from summarizer.readers.builtin.encoder import load_tokenizer
+from summarizer.readers.builtin.graph import build_graph
+from summarizer.readers.builtin.weights import SHIPPED, save
 from summarizer.summary import Device
 from summarizer.thread import Thread
 from summarizer.training.fit import Recipe, Trainer
@@ -49,7 +49,7 @@ def train(
     tokenizer = load_tokenizer(encoder)
     with Progress(console=Console(stderr=True)) as progress:
         graphs = [(build_graph(thread, tokenizer), key) for thread, key in progress.track(keyed, description="Parsing")]
-        examples = [(graph, targets_of(graph, key)) for graph, key in graphs if graph.units]
+        examples = [(graph, targets_of(graph, key)) for graph, key in graphs if graph.tokens]
         if not examples:
             raise InputError(f"No thread in {data} has a key, so there is nothing to learn from.")
         trainer = Trainer(recipe or Recipe(), encoder, resolve(device), seed, progress)

@@ -9,10 +9,10 @@ import torch
 from rich.progress import Progress
 from torch import Tensor
 
-from summarizer.brief.graph import Graph
-from summarizer.brief.network import Network
 from summarizer.devices import quick_precision
-from summarizer.encoder import Encoder, Tokens
+from summarizer.readers.builtin.encoder import Encoder, Tokens
+from summarizer.readers.builtin.graph import Graph
+from summarizer.readers.builtin.network import Network
 from summarizer.training.targets import Targets, losses
 
 Example = tuple[Graph, Targets]
@@ -48,10 +48,12 @@ class Trainer:
         recipe = self._recipe
         with torch.no_grad():
             shown = self._progress.track(examples, description="Encoding")
-            frozen = {graph.thread.id: self._encode(graph.tokens) for graph, _ in shown}
+            frozen = {graph.discussion.thread.id: self._encode(graph.tokens) for graph, _ in shown}
         network: dict[str, object] = {"params": list(self.network.parameters()), "weight_decay": 0.05}
         encoder = {"params": list(self.encoder.layers.parameters()), "weight_decay": 0.01, "lr": recipe.encoder_rate}
-        self._run("Network", examples, recipe.frozen_epochs, [dict(network)], lambda graph: frozen[graph.thread.id])
+        self._run(
+            "Network", examples, recipe.frozen_epochs, [dict(network)], lambda graph: frozen[graph.discussion.thread.id]
+        )
         both = [network | {"lr": recipe.network_rate / 2}, encoder]
         self._run("Both", examples, recipe.joint_epochs, both, self._encode_masked)
 

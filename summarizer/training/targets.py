@@ -6,8 +6,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from summarizer.brief.graph import Graph
-from summarizer.brief.network import CLAIMS, FACTS, NEEDS, VERDICTS, Logits
+from summarizer.readers.builtin.graph import Graph
+from summarizer.readers.builtin.network import NEEDS, Logits
+from summarizer.readers.reading import CLAIMS, FACTS, VERDICTS
 from summarizer.training.keys import Key, Span
 
 _LATER_EVIDENCE = 0.8  # A key lists a fact's best statement first.
@@ -32,15 +33,15 @@ def units_in(graph: Graph, span: Span) -> list[int]:
     number, start, end = span
     return [
         at
-        for at, unit in enumerate(graph.units)
-        if graph.posts[graph.post_of[at]].comment.number == number
+        for at, unit in enumerate(graph.discussion.units)
+        if graph.discussion.comment_of(at).number == number
         and 2 * (min(end, unit.end) - max(start, unit.start)) >= min(end - start, unit.end - unit.start)
     ]
 
 
 def targets_of(graph: Graph, key: Key) -> Targets:
-    inputs, size = graph.inputs, len(graph.units)
-    numbers = [post.comment.number for post in graph.posts]
+    inputs, size = graph.inputs, len(graph.discussion.units)
+    numbers = [post.comment.number for post in graph.discussion.posts]
     ends = zip(inputs.reply.tolist(), inputs.target.tolist(), strict=True)
     pair_of = {(numbers[reply], numbers[target]): at for at, (reply, target) in enumerate(ends)}
     fact, claim = torch.zeros(size, len(FACTS)), torch.zeros(size, len(CLAIMS))

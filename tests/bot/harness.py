@@ -10,8 +10,8 @@ from unittest import mock
 import pytest
 from sqlalchemy import select
 
-from bot.config import load_config
-from bot.service import open_workers
+from bot.config.load import load_config
+from bot.run.service import open_workers
 from bot.store import tables
 from bot.store.database import Database
 from summarizer.summary import Item, Summary

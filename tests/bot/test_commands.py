@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.commands import Command, commands_in, count_replies, discussion
+from bot.commands.parse import Command, commands_in, count_replies, discussion
 from tests.bot.harness import make_thread
 
 

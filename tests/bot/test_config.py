@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from bot.config import load_config
-from bot.settings import Policy
+from bot.config.load import load_config
+from bot.config.settings import Policy
 from summarizer.errors import InputError
 
 ROOT = Path(__file__).parents[2]

@@ -15,8 +15,8 @@ from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import MetaData, inspect
 
-from bot.record import Ruling, Source
 from bot.store.database import Database, DatabaseError
+from bot.store.record import CommandRecord, Source
 from bot.store.store import Store
 from bot.store.tables import metadata
 from connectors.base import ReportId
@@ -86,7 +86,7 @@ def test_each_schema_becomes_todays_and_keeps_its_data(url, step):
         assert (record.comment_id, record.retired) == ("9", ("8",))
         assert record.sources == {"7": Source("https://example.org/7", "ab", NOON, NOON)}
         assert (store.cursor("acme"), store.due(NOON, ["recheck"])) == ("so far", [REPORT])
-        assert store.rulings(REPORT) == {"10 cd": Ruling("10 cd", "ef", True, "pending", NOON)}
+        assert store.commands(REPORT) == {"10 cd": CommandRecord("10 cd", "ef", True, "pending", NOON)}
         assert store.automatic_posts(NOON.replace(hour=11)) == (1, NOON)
         assert [each.text for each in store.overview.notices(["acme"], NOON)] == ["Purge it."]
 

@@ -8,7 +8,7 @@ from threading import Event
 import pytest
 from structlog.testing import capture_logs
 
-from bot.service import run_once, serve
+from bot.run.service import run_once, serve
 from connectors.errors import AccessError, UnavailableError
 from summarizer.errors import BugbriefError, InputError
 from tests.bot.faults.processes import wait_until

@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 import pytest
 from sqlalchemy import Engine, event, make_url, text
 
-from bot.record import Record, Source
 from bot.store.database import Database, DatabaseError
+from bot.store.record import Record, Source
 from bot.store.store import Store
 from connectors.base import ReportId
 from summarizer.errors import BugbriefError, InputError

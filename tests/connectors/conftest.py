@@ -2,7 +2,8 @@ from functools import partial
 
 import pytest
 
-from connectors.kinds import KINDS
+from connectors import registry
+from connectors.registry import KINDS
 from tests.servers.bugzilla import MOZILLA, BugzillaServer
 from tests.servers.folder import FolderServer
 from tests.servers.github import GitHubServer
@@ -32,7 +33,7 @@ def connect(monkeypatch):
         for name, value in tracker.env.items():
             monkeypatch.setenv(name, value)
         table = tracker.table() | overrides
-        return KINDS[table["kind"]].model_validate(table).connect()
+        return registry.connect(KINDS[table["kind"]].model_validate(table))
 
     return connect
 

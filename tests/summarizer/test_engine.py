@@ -10,15 +10,15 @@ import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from summarizer.encoder import Encoder, base_file
 from summarizer.engine import Summarizer
 from summarizer.errors import ModelError
+from summarizer.readers.builtin.encoder import Encoder, base_file
+from summarizer.readers.builtin.vectors import Vectors
 from summarizer.summary import Request
 from summarizer.thread import Thread
 from summarizer.training.keys import read_records
-from summarizer.vectors import Vectors
 from summarizer.workers import summarize_all
-from tests.summarizer.parsing.test_units import BODIES
+from tests.summarizer.text.parsing.test_units import BODIES
 from tests.summarizer.threads import EXAMPLES, is_verbatim, thread_of, with_reply
 
 

@@ -3,10 +3,10 @@ from typing import get_args
 import pytest
 
 from summarizer.believability import Opinion
-from summarizer.discussion import read_posts
-from summarizer.explaining import Grounds, explained, judgments_of, rate
+from summarizer.explain.reasons import Grounds, explained, judgments_of, rate
 from summarizer.extracts import units_of
 from summarizer.summary import Item, Method, Request, Summary
+from summarizer.text.posts import read_posts
 from tests.summarizer.threads import EXAMPLES, thread_of
 
 METHODS = get_args(Method)

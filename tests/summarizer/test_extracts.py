@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 
 from bot.render.comment import cited, render_comment
 from connectors.base import Dialect
-from summarizer.discussion import read_posts
 from summarizer.extracts import Extract, ranked, share, units_of
 from summarizer.summary import Request, max_items
+from summarizer.text.posts import read_posts
 from tests.summarizer.threads import thread_saying
 
 THREAD = thread_saying(

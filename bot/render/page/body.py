@@ -8,11 +8,11 @@ from itertools import groupby
 from operator import attrgetter
 
 from bot.render.spans import Span, spans_of, visible
-from summarizer.parsing.lines import Role, read_lines
-from summarizer.parsing.units import Unit, parse
-from summarizer.quoting import quote
-from summarizer.sensitive import is_sensitive
+from summarizer.text.parsing.lines import Role, read_lines
+from summarizer.text.parsing.units import Unit, parse
+from summarizer.text.quoting import quote
 from summarizer.thread import Markup
+from summarizer.trust.secrets import is_sensitive
 
 _DECORATION: dict[Role, re.Pattern[str]] = {
     "heading": re.compile(r"^[#=*\s]+|(?<![#=*\s])[#=*\s]+$"),

@@ -10,10 +10,9 @@ from bot.render.lines import Line, href, lines_of
 from bot.render.page.body import Block, gives_away, layout
 from bot.render.spans import Span, one_line, spans_of
 from summarizer.errors import InputError
-from summarizer.explanation import Judgment
-from summarizer.sensitive import is_sensitive
-from summarizer.summary import Item, Summary
+from summarizer.summary import Item, Judgment, Summary
 from summarizer.thread import Thread
+from summarizer.trust.secrets import is_sensitive
 
 Place = tuple[int, int]
 """A comment's number, and an offset in its body."""

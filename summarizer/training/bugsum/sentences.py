@@ -13,7 +13,7 @@ from torch import Tensor
 
 from summarizer.bugsum.lexicon import PAD, Lexicon
 from summarizer.bugsum.text import Stems, content, stem
-from summarizer.discussion import read_posts
+from summarizer.text.posts import read_posts
 from summarizer.thread import Thread
 from summarizer.training.keys import read_records
 

@@ -3,7 +3,7 @@ import tomllib
 
 import pytest
 
-from bot.config import load_config
+from bot.config.load import load_config
 from tests.bot.harness import make_thread, on
 
 GITHUB, LAUNCHPAD = "https://api.github.com", "https://api.launchpad.net"

@@ -13,7 +13,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from bot import logs
 from bot.admin.monitoring import Monitor, listening
-from bot.config import load_config
+from bot.config.load import load_config
 from summarizer.errors import BugbriefError
 from tests.bot.harness import make_thread, on
 from tests.servers.loopback import Reply

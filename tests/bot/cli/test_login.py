@@ -4,6 +4,7 @@ import pytest
 from typer.testing import CliRunner
 
 from bot.cli import app
+from connectors import registry
 from connectors.errors import AccessError, UnavailableError
 from connectors.launchpad.settings import LaunchpadSettings
 from summarizer.errors import InputError
@@ -27,7 +28,7 @@ def test_the_saved_file_is_private_and_is_where_the_bot_looks_by_default(tracker
     assert f"{tracker.url}/+authorize-token?oauth_token=asked&allow_permission=WRITE_PUBLIC\n" in output
     assert SECRET not in output
     assert (tmp_path / "launchpad.credentials").stat().st_mode & 0o777 == 0o600
-    assert LaunchpadSettings(url=tracker.url, projects=["acme"]).connect().login == tracker.bot
+    assert registry.connect(LaunchpadSettings(url=tracker.url, projects=["acme"])).login == tracker.bot
 
 
 def test_private_data_is_asked_for_only_on_request(tracker):

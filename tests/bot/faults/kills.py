@@ -7,7 +7,7 @@ from contextlib import ExitStack, nullcontext, suppress
 from functools import partial
 from threading import Event
 
-from bot.policy import SETTLE
+from bot.decide.policy import SETTLE
 from connectors.folder.rewriting import locked
 from tests.bot.faults import processes
 from tests.bot.faults.story import LONG, BrokenPromise, Story

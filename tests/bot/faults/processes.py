@@ -7,8 +7,8 @@ import time
 from datetime import timedelta
 from unittest import mock
 
-from bot import policy
 from bot.cli import main
+from bot.decide import policy
 from tests.bot.harness import ScriptedEngine
 
 # Each process is forked from one that has done the imports, so a kill at a random moment meets the bot's own code.

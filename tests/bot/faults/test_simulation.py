@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from bot import case, sources, worker
-from bot.own import find_own
+from bot.decide import quoted_sources, report_state
+from bot.decide.own_comments import find_own
+from bot.run import worker
 from tests.bot.faults.simulation import ROUND, Simulation
 from tests.bot.faults.story import BrokenPromise
 from tests.bot.harness import on
@@ -26,14 +27,14 @@ def test_it_fails_without_the_look_at_the_thread_before_a_post_is_sent_again(tra
         known = tuple(each for each in report.own if each.id == record.comment_id or each.id in record.retired)
         return find_own(replace(report, own=known), record, **keys)
 
-    monkeypatch.setattr(case, "find_own", trusting_the_database)
+    monkeypatch.setattr(report_state, "find_own", trusting_the_database)
     with pytest.raises(BrokenPromise, match=r"a twin was posted|a replaced summary is still in view"):
         simulate(tracker, tmp_path)
 
 
 @on("github")
 def test_it_fails_if_a_lost_source_has_to_wait_for_a_lull(tracker, tmp_path, monkeypatch):
-    monkeypatch.setattr(sources, "changed", lambda *_: {})
+    monkeypatch.setattr(quoted_sources, "changed", lambda *_: {})
     with pytest.raises(BrokenPromise, match="lost text is left standing"):
         simulate(tracker, tmp_path)
 

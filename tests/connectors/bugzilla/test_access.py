@@ -7,6 +7,7 @@ from datetime import timedelta
 import pytest
 from pydantic import ValidationError
 
+from connectors import registry
 from connectors.base import ReportId
 from connectors.bugzilla.settings import BugzillaSettings
 from connectors.errors import AccessError, GoneError, RateLimitError, RefusedError, TrackerError, UnavailableError
@@ -19,7 +20,7 @@ from tests.servers.loopback import FAULTS, Reply
 
 def read_url(url):
     settings, report = BugzillaSettings.for_url(url)
-    return settings.connect().read(report)
+    return registry.connect(settings).read(report)
 
 
 @on_stock
@@ -63,7 +64,7 @@ def test_a_key_that_is_revoked_is_an_access_error_now_and_at_the_next_start(trac
 def test_a_missing_or_mangled_key_is_bad_input(tracker, monkeypatch, key):
     monkeypatch.setenv("BUGZILLA_API_KEY", key)
     with pytest.raises(InputError):
-        BugzillaSettings(**tracker.table()).connect()
+        registry.connect(BugzillaSettings(**tracker.table()))
     assert tracker.requests == []
 
 

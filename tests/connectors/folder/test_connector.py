@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from connectors import registry
 from connectors.base import ReportId
 from connectors.errors import AccessError, GoneError, RefusedError, UnavailableError
 from connectors.files import read_threads
@@ -34,7 +35,7 @@ def poll(connector, cursor=None):
 
 @pytest.fixture
 def connector(tmp_path):
-    return FolderSettings(url=tmp_path).connect()
+    return registry.connect(FolderSettings(url=tmp_path))
 
 
 @pytest.fixture
@@ -47,7 +48,7 @@ def test_kind_and_url_are_enough_and_the_path_starts_at_the_config(tmp_path):
     settings = FolderSettings.model_validate({"kind": "folder", "url": "bugs"}, context={"folder": tmp_path})
     assert (settings.address, settings.projects) == (str(tmp_path / "bugs"), ("threads",))
     with pytest.raises(InputError, match=r"no folder at .*bugs"):
-        settings.connect()
+        registry.connect(settings)
 
 
 def test_each_thread_of_each_thread_file_is_a_report(tmp_path, connector):

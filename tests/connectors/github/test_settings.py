@@ -4,6 +4,7 @@ import sys
 import pytest
 from pydantic import ValidationError
 
+from connectors import registry
 from connectors.base import ReportId
 from connectors.errors import GoneError
 from connectors.github.settings import GitHubSettings
@@ -95,11 +96,11 @@ def test_a_pull_request_s_address_is_refused_by_name():
 def test_an_enterprise_issue_is_read_with_no_token_sent(tracker, report, monkeypatch):
     monkeypatch.setenv("GITHUB_TOKEN", tracker.token)
     settings, found = GitHubSettings.for_url(tracker.link(report) + "/#issuecomment-1")
-    assert settings.connect().read(found).thread.title == "Hang on save"
+    assert registry.connect(settings).read(found).thread.title == "Hang on save"
     assert [request.headers.get("Authorization") for request in tracker.requests] == [None] * 3
     tracker.restrict(report)
     with pytest.raises(GoneError, match="private"):
-        settings.connect().read(found)
+        registry.connect(settings).read(found)
 
 
 def test_a_configured_server_knows_its_own_issues_only(tracker, report, elsewhere):

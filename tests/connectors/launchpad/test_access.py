@@ -7,6 +7,7 @@ import traceback
 import pytest
 from pydantic import ValidationError
 
+from connectors import registry
 from connectors.base import ReportId
 from connectors.errors import AccessError, GoneError, RefusedError, TrackerError, UnavailableError
 from connectors.launchpad.settings import LaunchpadSettings
@@ -138,7 +139,7 @@ def test_nothing_is_cached_on_disk(tracker, connect, report, tmp_path, monkeypat
 def test_a_url_is_read_anonymously_if_the_bug_is_public(tracker, report, monkeypatch):
     monkeypatch.chdir(tracker.credentials_file.parent)
     settings, found = LaunchpadSettings.for_url(f"{tracker.url}/elsewhere/+bug/{report.number}/")
-    connector = settings.connect()
+    connector = registry.connect(settings)
     assert len(connector.read(found).thread.comments) == 4
     tracker.restrict(report)
     with pytest.raises(GoneError):

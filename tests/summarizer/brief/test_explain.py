@@ -6,8 +6,7 @@ import numpy as np
 import pytest
 
 from summarizer.brief.explain import explain
-from summarizer.brief.network import FACTS
-from summarizer.brief.reading import Link
+from summarizer.readers.reading import FACTS, Link
 from summarizer.summary import Request, Summary
 from tests.summarizer.threads import thread_of
 
@@ -16,13 +15,13 @@ FIX = "You have to turn off the cache for that."
 
 def marks(summarizer, claim=FIX, witness="cem", fact="solution", sign=1, **options):
     thread = thread_of(("ana", "It hangs when you save."), ("ben", claim), (witness, "That was it for me."))
-    [reading] = summarizer.load("brief").read([thread])
+    [reading] = summarizer.load("brief").reader.read([Request(thread)])
     facts, verdicts = np.zeros_like(reading.fact), np.zeros_like(reading.verdict)
     facts[1, FACTS.index(fact)] = verdicts[1, int(sign < 0)] = 1
-    last = len(reading.graph.units) - 1
+    last = len(reading.discussion.units) - 1
     link = Link(2, 1, sign, 0.99, {unit: float(unit == 1) for unit in range(1, last)}, last)
     sure = replace(reading, fact=facts, verdict=verdicts, links=[link])
-    units = explain(Summary(id="t", items=()), sure, Request(thread, **options)).units
+    units = explain(Summary(id="t", items=()), [], sure, Request(thread, **options)).units
     return [(at, one.opinion, one.text) for at, unit in enumerate(units) for one in unit.judgments if one.marked]
 
 

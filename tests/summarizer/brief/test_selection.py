@@ -3,12 +3,13 @@
 import numpy as np
 import pytest
 
-from summarizer.brief.graph import build_graph
-from summarizer.brief.network import CLAIMS, FACTS, NEEDS, VERDICTS
-from summarizer.brief.reading import Link, Reading
-from summarizer.brief.selection import select
-from summarizer.brief.tuning import Tuning
-from summarizer.encoder import load_tokenizer
+from summarizer.brief.method import summarize
+from summarizer.readers.builtin.encoder import load_tokenizer
+from summarizer.readers.builtin.graph import build_graph
+from summarizer.readers.builtin.network import NEEDS
+from summarizer.readers.builtin.prediction import Prediction
+from summarizer.readers.builtin.statements import reading_of
+from summarizer.readers.reading import CLAIMS, FACTS, VERDICTS, Link
 from summarizer.summary import Request
 from tests.summarizer.threads import thread_of
 
@@ -23,22 +24,24 @@ def summarized(posts, said, links=(), **request):
     graph = build_graph(thread_of(*posts), TOKENIZER)
 
     def at(words):
-        return next(index for index, unit in enumerate(graph.units) if unit.text.startswith(words))
+        return next(index for index, unit in enumerate(graph.discussion.units) if unit.text.startswith(words))
 
     tables = {
-        names: np.full((len(graph.units), len(names)), 0.001, np.float32) for names in (FACTS, CLAIMS, VERDICTS, NEEDS)
+        names: np.full((len(graph.discussion.units), len(names)), 0.001, np.float32)
+        for names in (FACTS, CLAIMS, VERDICTS, NEEDS)
     }
     for words, labels in ({"The editor": "problem"} | said).items():
         for names, table in tables.items():
             table[at(words), [names.index(label) for label in labels.split() if label in names]] = 0.9
     made = []
     for source, sign, claim, *chance in links:
-        target = graph.post_of[at(claim)]
-        about = {unit: 0.9 * (unit == at(claim)) for unit, post in enumerate(graph.post_of) if post == target}
-        made.append(Link(graph.post_of[at(source)], target, sign, *chance or [0.95], about, at(source)))
-    return select(
-        Reading(graph, *tables.values(), tables[FACTS], made), Request(graph.thread, **request), Tuning()
-    ).items[1:]
+        target = graph.discussion.post_of[at(claim)]
+        about = {
+            unit: 0.9 * (unit == at(claim)) for unit, post in enumerate(graph.discussion.post_of) if post == target
+        }
+        made.append(Link(graph.discussion.post_of[at(source)], target, sign, *chance or [0.95], about, at(source)))
+    asked = Request(graph.discussion.thread, **request)
+    return summarize(reading_of(Prediction(graph, *tables.values(), tables[FACTS], made), asked), asked).items[1:]
 
 
 def test_a_confirmed_fix_names_each_person_once_and_never_its_author():

@@ -9,9 +9,9 @@ from summarizer.bugsum.parameters import Parameters
 from summarizer.bugsum.search import Budget
 from summarizer.bugsum.selection import select, weigh
 from summarizer.bugsum.text import stem
-from summarizer.discussion import read_posts
 from summarizer.extracts import units_of
-from summarizer.references import find_references
+from summarizer.text.posts import read_posts
+from summarizer.text.references import find_references
 from tests.summarizer.threads import thread_of
 
 OPINIONS = {"Wrong": -1.0, "Right": 1.0, "Perhaps": 0.5}

@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from summarizer.bugsum.measures import measure
 from summarizer.bugsum.method import BugSum
 from summarizer.bugsum.weights import SHIPPED, restore
-from summarizer.discussion import read_posts
 from summarizer.errors import ModelError
 from summarizer.extracts import share, units_of
 from summarizer.summary import Request, max_items
+from summarizer.text.posts import read_posts
 from tests.summarizer.threads import EXAMPLES, is_verbatim, thread_of
 
 

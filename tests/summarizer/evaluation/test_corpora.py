@@ -1,10 +1,10 @@
 import pytest
 
-from summarizer.discussion import read_posts
 from summarizer.errors import InputError
 from summarizer.evaluation.corpora import read_corpora
 from summarizer.evaluation.reports import Annotation, Turn, build_report
 from summarizer.extracts import units_of
+from summarizer.text.posts import read_posts
 from tests.summarizer.evaluation.folder import write_corpora
 
 

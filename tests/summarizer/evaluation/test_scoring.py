@@ -83,6 +83,6 @@ def test_no_bug_is_on_both_sides_of_a_fold():
 def test_the_refitted_ranking_learns_from_other_bugs_and_never_from_its_own(summarizer):
     texts = ("The editor hangs on save.", "It began last week.", "The lock is never released.", "Nice weather.")
     reports = [report_of(*texts, gold=gold, bug=bug) for bug, gold in (("1", "1"), ("1", "1"), ("2", "3"))]
-    readings = summarizer.load("brief").read([report.thread for report in reports])
+    readings = summarizer.load("brief").reader.predict([report.thread for report in reports])
     system = refit({"SDS": reports}, dict(zip(reports, readings, strict=True)))
     assert [system(report, budget_of(report, "sentences")) for report in reports] == [[3], [3], [1]]

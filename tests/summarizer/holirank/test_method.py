@@ -3,12 +3,12 @@ import sys
 
 import pytest
 
-from summarizer.discussion import read_posts
 from summarizer.extracts import units_of
 from summarizer.holirank import method
 from summarizer.holirank.meta import Meta, meta_of
 from summarizer.holirank.names import Names
 from summarizer.summary import Request
+from summarizer.text.posts import read_posts
 from tests.summarizer.threads import thread_saying
 
 

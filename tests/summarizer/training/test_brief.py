@@ -3,11 +3,12 @@ import lzma
 
 import pytest
 
-from summarizer.brief.graph import build_graph
 from summarizer.brief.method import Brief
-from summarizer.brief.network import FACTS
-from summarizer.encoder import load_tokenizer
 from summarizer.errors import InputError
+from summarizer.readers.builtin.encoder import load_tokenizer
+from summarizer.readers.builtin.graph import build_graph
+from summarizer.readers.builtin.reader import BuiltinReader
+from summarizer.readers.reading import FACTS
 from summarizer.summary import Request
 from summarizer.training.brief import is_validation, long_threads, train, training_threads
 from summarizer.training.fit import Recipe
@@ -49,10 +50,11 @@ def test_training_learns_its_key_and_one_seed_gives_one_result(folder):
         return (folder / "brief.safetensors").read_bytes()
 
     assert weights(1) != weights(2) == weights(2)
-    [reading] = Brief("cpu", None, folder / "brief.safetensors").read([THREAD])
+    reader = BuiltinReader("cpu", None, folder / "brief.safetensors")
+    [reading] = reader.predict([THREAD])
     assert reading.fact[:, FACTS.index("solution")].argmax() == 3
     assert [(link.reply, link.target, link.sign) for link in reading.links if link.chance > 0.5] == [(2, 1, 1)]
-    assert Brief("cpu", None, folder / "brief.safetensors").summarize([Request(THREAD)])[0].items
+    assert next(Brief(reader).summarize([Request(THREAD)])).items
 
 
 def test_a_folder_with_nothing_to_learn_from_is_named(folder):

@@ -1,10 +1,9 @@
 """Explained summaries with known ranks and marks, so that the page's tests do not depend on the weights."""
 
-from summarizer.discussion import read_posts
-from summarizer.explaining import Grounds, explained, rate
-from summarizer.explanation import Judgment
+from summarizer.explain.reasons import Grounds, explained, rate
 from summarizer.extracts import Extract, units_of
-from summarizer.summary import Item, Request, Summary
+from summarizer.summary import Item, Judgment, Request, Summary
+from summarizer.text.posts import read_posts
 from tests.summarizer.threads import thread_of
 
 THREAD = thread_of(

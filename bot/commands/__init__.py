@@ -1,0 +1,1 @@
+"""`/summarize` commands: finding them, who may give them, and taking each in once."""

@@ -1,0 +1,1 @@
+"""`bot.toml`: its keys, and reading it."""

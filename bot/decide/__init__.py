@@ -1,0 +1,1 @@
+"""What is known of a report, and what to do about it."""

@@ -1,0 +1,153 @@
+"""Decide what to read, and whether to post, edit, withdraw or wait, always with a reason. Pure."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from typing import Literal
+
+from bot.commands.permissions import HOUR
+from bot.config.settings import Policy
+from bot.decide.report_state import ReportState
+from bot.render.comment import material, same_content
+from bot.store.record import Record, Work, digest
+from connectors.base import Change
+
+LONGEST_LULL = timedelta(hours=6)
+LONGEST_BACKOFF = timedelta(hours=6)
+SETTLE = timedelta(seconds=30)
+"""How long a post whose reply was lost gets to show up, before another is sent."""
+
+
+@dataclass(frozen=True)
+class Decision:
+    reason: str
+    write: Literal["post", "edit"] | None = None
+    withdraw: bool = False
+    """Take the standing summary out of view. A post replaces it anyway."""
+    wait: tuple[Work, datetime] | None = None
+    current: bool = False
+    """The standing summary is right for the thread as it is, or will be after the write."""
+
+
+def triage(change: Change, record: Record, policy: Policy, now: datetime) -> Record:
+    """Note a change, and queue the report if it is worth a read."""
+    if change.commanded or record.work == "command":
+        return replace(record, work="command", due_at=now)
+    if record.work and not (record.watched or record.failures):
+        return record
+    if not record.watched:
+        if change.replies is not None and change.replies < policy.min_comments:
+            return replace(record, reason=_too_short(change.replies, policy), decided_at=now)
+        # A closed report is read once all the same: the database may have been lost since it got its summary.
+        if not change.open and record.replies is not None:
+            return replace(record, reason="the report is closed", decided_at=now)
+    return replace(record, work="change", due_at=now)
+
+
+def next_slot(posts: tuple[int, datetime | None], policy: Policy, now: datetime) -> datetime:
+    """When the cap may next allow an unasked post, given the number of those in the last hour, and the first's time."""
+    count, first = posts
+    return now if count < policy.max_new_per_hour else (first or now) + HOUR
+
+
+def backoff(failures: int) -> timedelta:
+    """A first failure is retried at the next poll. Then the wait doubles from two minutes."""
+    return timedelta() if failures < 2 else min(timedelta(minutes=2 ** min(failures - 1, 10)), LONGEST_BACKOFF)
+
+
+def before_summarizing(state: ReportState, policy: Policy, slot: datetime, now: datetime) -> Decision | None:
+    """The decision, if it needs no new summary."""
+    orders = state.orders
+    if state.barred:
+        return Decision(state.barred, withdraw=orders.off or state.exposed)
+    if orders.off:
+        return Decision("switched off by a command", withdraw=True)
+    if state.left_alone:
+        return Decision(f"someone {state.undone} the summary, so only a maintainer's command brings it back")
+    if state.own.standing is None:
+        if state.summoned:
+            return None
+        return _hold_post(state, policy, slot, now) if state.exposed else _before_first(state, policy, slot, now)
+    if orders.asked or state.exposed:
+        return None
+    if state.basis == state.record.basis:
+        return Decision("up to date")
+    return _lull(state, policy, now)
+
+
+def after_summarizing(state: ReportState, body: str | None, policy: Policy, slot: datetime, now: datetime) -> Decision:
+    """The decision, given the comment as it would be now. `body` is None if the summary has no lines."""
+    shown = state.own.in_view
+    if body is None:
+        return Decision("nothing in the thread is worth quoting", withdraw=True)
+    if shown is None:
+        why = _why_changed(state) if state.summoned or state.exposed else f"{state.count} replies"
+        return _hold_post(state, policy, slot, now) or _post(state, why, now)
+    same = same_content(body, shown.body) and not state.undone
+    if not state.can_edit:
+        return Decision("up to date", current=True) if same else _repost(state, body, shown.body, policy, slot, now)
+    # A request brings even the count up to date.
+    if same and (not state.orders.asked or digest(body) == digest(shown.body)):
+        return Decision("up to date", current=True)
+    return Decision(_why_changed(state), "edit", current=True)
+
+
+def _too_short(replies: int, policy: Policy) -> str:
+    return f"too short: {replies} of the {policy.min_comments} replies that min_comments asks for"
+
+
+def _why_changed(state: ReportState) -> str:
+    if state.exposed:
+        return "a quoted comment was edited, deleted or hidden"
+    return "asked for by a command" if state.orders.asked else "the summary changed"
+
+
+def _before_first(state: ReportState, policy: Policy, slot: datetime, now: datetime) -> Decision | None:
+    if state.record.work == "recheck" and not state.own.listed:
+        return Decision("the search for earlier summaries listed it, but it has none")
+    if state.report.thread.state == "closed":
+        return Decision("the report is closed")
+    if state.count < policy.min_comments:
+        return Decision(_too_short(state.count, policy))
+    return _lull(state, policy, now) or _hold_post(state, policy, slot, now)
+
+
+def _lull(state: ReportState, policy: Policy, now: datetime) -> Decision | None:
+    # Commands count too, or editing one back and forth would cost a write at every poll, past all caps.
+    latest = max((each.edited or each.created for each in state.report.thread.comments if not each.bot), default=now)
+    # A tracker's clock may be ahead of ours.
+    quiet_at = min(latest, now) + min(policy.quiet_for, LONGEST_LULL)
+    until = min(quiet_at, (state.record.waiting_since or now) + LONGEST_LULL)
+    return Decision("waiting for a lull", wait=("lull", until)) if until > now else None
+
+
+def _repost(state: ReportState, body: str, old: str, policy: Policy, slot: datetime, now: datetime) -> Decision:
+    if not (state.exposed or state.orders.by_maintainer or _has_news(state, body, old)):
+        return Decision("no new cause, fix, refutation or resolution to mail people about", current=True)
+    decision = _hold_post(state, policy, slot, now) or _post(state, _why_changed(state), now)
+    return replace(decision, withdraw=state.exposed)
+
+
+def _has_news(state: ReportState, body: str, old: str) -> bool:
+    """Whether a new line rests on something said or done since. Selection alone may shift among old comments."""
+    thread, record = state.request.thread, state.record
+    since = [each for each in thread.comments if each.number > record.last_comment]
+    return bool(material(body, since if thread.resolution == record.resolution else None) - material(old))
+
+
+def _hold_post(state: ReportState, policy: Policy, slot: datetime, now: datetime) -> Decision | None:
+    """Why a new comment, which notifies people, may not be posted now."""
+    if not (state.can_edit or state.orders.by_maintainer or state.exposed) and state.own.listed:
+        allowed = max(each.created for each in state.own.listed) + policy.repost_every
+        if allowed > now:
+            return Decision("waiting for repost_every to pass", wait=("wait", allowed))
+    if state.summoned:
+        return None
+    if state.report.on_request_only:
+        return Decision(f"posting only on request: {state.report.on_request_only}")
+    return Decision("waiting for max_new_per_hour to allow a post", wait=("cap", slot)) if slot > now else None
+
+
+def _post(state: ReportState, why: str, now: datetime) -> Decision:
+    if state.record.posting_at and (settled := state.record.posting_at + SETTLE) > now:
+        return Decision("waiting to see whether an earlier post arrives", wait=("doubt", settled))
+    return Decision(why, "post", current=True)

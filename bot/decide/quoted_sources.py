@@ -1,0 +1,91 @@
+"""Track which comments the summary quotes and has quoted, so that none outlives its source unnoticed. Pure."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from datetime import datetime
+
+from bot.commands.permissions import id_of
+from bot.decide.own_comments import written_at
+from bot.render.comment import cited, lost_sources
+from bot.store.record import Source, digest
+from connectors.base import OwnComment
+from summarizer.thread import Comment, Thread
+
+Sources = Mapping[str, Source]
+
+
+def about_to_quote(sources: Sources, quoted: Iterable[Comment], at: datetime) -> Sources:
+    """The sources while it is unknown whether the old text or a new one is on show: those of both."""
+    standing = {key: source for key, source in sources.items() if source.standing}
+    return {**sources, **{id_of(each): _afresh(sources.get(id_of(each)), each, at) for each in quoted}, **standing}
+
+
+def now_quoting(sources: Sources, summary: str, quoted: Iterable[Comment], at: datetime) -> Sources:
+    """The sources once the comment `summary`, as written at `at`, is known to be true to the thread."""
+    fresh = {id_of(each): _held_in(_afresh(sources.get(id_of(each)), each, at), summary) for each in quoted}
+    return {**none_standing(sources), **fresh}
+
+
+def still_quoted(sources: Sources, summary: OwnComment, thread: Thread) -> list[Comment]:
+    """The known sources that a posted summary cites. It also cites confirming replies, whose words it does not hold."""
+    return [each for each in _cited(summary, thread) if id_of(each) in sources and sources[id_of(each)].standing]
+
+
+def adopted(sources: Sources, summary: OwnComment, thread: Thread) -> Sources:
+    """The sources of a revision that the database does not know, as far as its citations tell."""
+    # Each write is noted with its sources before it is sent, so there are none only if the database was lost.
+    known = about_to_quote(sources or _already_changed(summary, thread), _cited(summary, thread), written_at(summary))
+    if not sources:
+        known = {key: replace(source, first=summary.created) for key, source in known.items()}
+    return {key: _held_in(source, summary.id) if source.standing else source for key, source in known.items()}
+
+
+def none_standing(sources: Sources) -> Sources:
+    """The sources of a summary that is out of view. Its revisions may still be read."""
+    return {key: replace(source, standing=False) for key, source in sources.items()}
+
+
+def changed(sources: Sources, thread: Thread) -> dict[str, str]:
+    """The quoted comments that are "deleted or hidden", or "edited" since they were quoted."""
+    bodies = {id_of(comment): comment.body for comment in thread.comments}
+    return {
+        key: "edited" if key in bodies else "deleted or hidden"
+        for key, source in sources.items()
+        if key not in bodies or digest(bodies[key]) != source.fingerprint
+    }
+
+
+def notice(source: Source, fate: str, summaries: Mapping[str, str], *, can_edit: bool) -> str:
+    """Tell the admin what to purge. `summaries` gives the address of each summary comment, by id."""
+    where = ", ".join([summaries[each] for each in source.summaries if each in summaries] or summaries.values())
+    loss = f"{source.url} was {fate} after the bot quoted it"
+    if not can_edit:
+        return f"{loss}. A comment here cannot be edited: make {where} private, or have it removed."
+    first, last = (f"{moment:%Y-%m-%d %H:%M} UTC" for moment in (source.first, source.last))
+    revisions = f"the revision of {first}" if first == last else f"the revisions from {first} to {last}"
+    return f"{loss}. Edit histories are public: purge {revisions} from {where}."
+
+
+def _already_changed(summary: OwnComment, thread: Thread) -> Sources:
+    """The cited comments that are gone, or were edited after the summary was written. No text has their fingerprint."""
+    at = written_at(summary)
+    edited = {id_of(each): each.url for each in _cited(summary, thread) if each.edited and each.edited > at}
+    gone = {
+        each: each if "://" in each else f"{each.capitalize()} of {thread.url}"
+        for each in lost_sources(summary.body, thread)
+    }
+    return {key: Source(url, "", at, at) for key, url in (edited | gone).items()}
+
+
+def _cited(summary: OwnComment, thread: Thread) -> list[Comment]:
+    numbers = cited(summary.body, thread)
+    return [comment for comment in thread.comments if comment.number in numbers]
+
+
+def _afresh(known: Source | None, comment: Comment, at: datetime) -> Source:
+    first, summaries = (min(known.first, at), known.summaries) if known else (at, ())
+    return Source(comment.url, digest(comment.body), first, at, summaries)
+
+
+def _held_in(source: Source, summary: str) -> Source:
+    return replace(source, summaries=tuple(dict.fromkeys((*source.summaries, summary))))

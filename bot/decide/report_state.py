@@ -1,0 +1,143 @@
+"""All that is known of one report after a read, gathered for the policy to decide on."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import cached_property
+
+from bot.commands.intake import Intake
+from bot.commands.parse import count_replies, discussion
+from bot.commands.permissions import Orders, id_of
+from bot.config.load import Tracker
+from bot.config.settings import Policy, SummarySettings
+from bot.decide import quoted_sources
+from bot.decide.own_comments import OwnComments, find_own, undoing, written_at
+from bot.store.record import CommandRecord, Record, digest
+from bot.store.store import Store
+from connectors.base import Connector, Report
+from summarizer import limits
+from summarizer.errors import InputError
+from summarizer.summary import Request
+from summarizer.thread import Thread
+
+
+@dataclass(frozen=True)
+class ReportState:
+    report: Report
+    record: Record
+    own: OwnComments
+    orders: Orders
+    pending: dict[str, CommandRecord]
+    """The commands that await an answer, by the id of their comment."""
+    request: Request
+    count: int
+    can_edit: bool
+    barred: str | None
+    """Why no summary may be written here, whoever asks."""
+    undone: str | None
+    """What a person did to the summary."""
+    changed: dict[str, str]
+    """What became of each comment that was once quoted and is no longer as it was."""
+
+    @property
+    def exposed(self) -> bool:
+        """Whether the summary holds text that its source no longer does, and has not been put right or replaced."""
+        lost, main = [self.record.sources[key] for key in self.changed], self.own.main
+        if self.own.standing:
+            return any(source.standing for source in lost)
+        return main is not None and main.withdrawn and any(main.id in source.summaries for source in lost)
+
+    @property
+    def left_alone(self) -> bool:
+        return self.undone is not None and not self.orders.by_maintainer
+
+    @property
+    def usage(self) -> bool:
+        return self.orders.usage and self.can_edit
+
+    @property
+    def summoned(self) -> bool:
+        """Whether a request calls for a new comment. `help` mails nobody a comment that cannot hold the answer."""
+        return self.orders.summoned or (self.can_edit and self.orders.wants_help)
+
+    @cached_property
+    def basis(self) -> str:
+        """A digest of all that the summary's text depends on."""
+        asked = self.request
+        settings = (asked.method, asked.max_words, sorted(asked.pinned), sorted(asked.dropped), self.usage)
+        return digest(f"{settings} {asked.thread.model_dump()}")
+
+
+def read_state(record: Record, connector: Connector, store: Store, tracker: Tracker, now: datetime) -> ReportState:
+    """Read the report afresh, and take in its new commands."""
+    report = _heeding_stale_labels(connector.read(record.report), tracker.policy)
+    can_edit = connector.capabilities.can_edit
+    own = find_own(report, record, can_edit=can_edit)
+    # A rewritten summary may have lost its marker.
+    summaries = {each.id for each in own.listed}
+    others = tuple(each for each in report.thread.comments if id_of(each) not in summaries)
+    report = replace(report, thread=report.thread.model_copy(update={"comments": others}))
+    thread = discussion(report.thread, connector.handle)
+
+    # A command may arrive between a read and its write, so times decide only where their records were lost.
+    answered_at = written_at(own.main) if own.main and record.replies is None else None
+    barred = _barred(report, tracker.policy)
+    orders, pending = Intake(report, connector, store, tracker.policy, now, answered_at, barred is not None).take()
+
+    undone = undoing(own, record, orders.off_at)
+    count = count_replies(report.thread, connector.handle)
+    record = _caught_up(replace(record, url=thread.url, replies=count), own, thread)
+    unwilling = tracker.policy.exclude_authors | orders.opted_out
+    opted_out = {number for number, account in report.accounts.items() if account in unwilling}
+    request = _request(thread, orders, tracker.summary)
+    request = replace(request, dropped=request.dropped | opted_out)
+    changed = quoted_sources.changed(record.sources, thread)
+    return ReportState(report, record, own, orders, pending, request, count, can_edit, barred, undone, changed)
+
+
+def _heeding_stale_labels(report: Report, policy: Policy) -> Report:
+    """Marking a report as stale is itself a change, and a post in answer would take the mark off again."""
+    if stale := policy.stale_labels & {label.lower() for label in report.labels}:
+        return replace(report, on_request_only=f"a comment would reset the timer behind the label {min(stale)}")
+    return report
+
+
+def _barred(report: Report, policy: Policy) -> str | None:
+    if report.restricted and not policy.include_restricted:
+        return "the report is not public, and include_restricted is off"
+    if report.unwritable:
+        return report.unwritable
+    if excluded := policy.exclude_labels & {label.lower() for label in report.labels}:
+        return f"left out by the label {min(excluded)}"
+    try:
+        limits.check(report.thread)
+    except InputError as error:
+        return str(error)
+    return None
+
+
+def _caught_up(record: Record, own: OwnComments, thread: Thread) -> Record:
+    """Bring the record into line with the tracker, which may hold a write whose result was never stored."""
+    record = replace(record, watched=any(each.body for each in own.listed))
+    if (summary := own.standing) is None:
+        return replace(record, sources=quoted_sources.none_standing(record.sources) if record.watched else {})
+    if (summary.id, digest(summary.body)) == (record.comment_id, record.revision):
+        return record
+    if not record.sources:  # The database was lost.
+        earlier = (each.number for each in thread.comments if each.created < written_at(summary))
+        record = replace(record, last_comment=max(earlier, default=0), resolution=thread.resolution)
+    return replace(
+        record,
+        comment_id=summary.id,
+        revision=digest(summary.body),
+        basis=None,
+        posting_at=None,
+        sources=quoted_sources.adopted(record.sources, summary, thread),
+    )
+
+
+def _request(thread: Thread, orders: Orders, settings: SummarySettings) -> Request:
+    pinned, dropped = (
+        frozenset(each.number for each in thread.comments if id_of(each) in ids)
+        for ids in (orders.pinned, orders.dropped)
+    )
+    return Request(thread, settings.method, round(settings.max_words * orders.scale), pinned, dropped)

@@ -1,0 +1,1 @@
+"""Passes over the trackers, from the poll to the write."""

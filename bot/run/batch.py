@@ -1,0 +1,149 @@
+"""Take some due reports from read to write: read each, summarize them together, then decide and write in turn."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from threading import Event
+from typing import Protocol
+
+import structlog
+
+from bot.commands.permissions import HOUR
+from bot.config.load import Tracker
+from bot.decide.policy import Decision, after_summarizing, backoff, before_summarizing, next_slot
+from bot.decide.report_state import ReportState, read_state
+from bot.logs import redact
+from bot.render.comment import render_comment
+from bot.run.writer import Draft, Writer
+from bot.store.database import DatabaseError
+from bot.store.record import Record
+from bot.store.store import Store
+from connectors.base import Connector, ReportId
+from connectors.errors import GoneError, RateLimitError
+from summarizer.errors import BugbriefError
+from summarizer.summary import Method, Request, Summary
+
+log = structlog.get_logger(__name__)
+
+
+class Engine(Protocol):
+    """What the bot needs of `summarizer.engine.Summarizer`."""
+
+    def load(self, method: Method) -> object: ...
+
+    def summarize(self, requests: Iterable[Request]) -> Iterator[Summary]: ...
+
+
+@dataclass
+class PassResult:
+    """How a pass went."""
+
+    errors: list[BugbriefError] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
+    """The bad input that was passed over, such as a broken file."""
+    out_of_time: bool = False
+    """Work that is due was left for the next pass."""
+    resume_at: datetime | None = None
+    """When work that was held up by a rate limit, or by doubt about a post, can go on."""
+
+
+def explained(error: Exception) -> BugbriefError:
+    """`error` as one line for the admin. Only a fault in bugbrief itself logs its traceback."""
+    if isinstance(error, BugbriefError):
+        return error
+    log.error("unexpected failure", exc_info=error)
+    return BugbriefError(f"Unexpected {type(error).__name__}; the log has the traceback.")
+
+
+@dataclass
+class Batch:
+    """One failing report is backed off while the rest go on. A rate limit, or a broken model or database, ends it."""
+
+    tracker: Tracker
+    connector: Connector
+    store: Store
+    engine: Engine
+    clock: Callable[[], datetime]
+    stop: Event
+    outcome: PassResult
+
+    def run(self, reports: Iterable[ReportId]) -> None:
+        states: list[ReportState] = []
+        for report in reports:
+            if self.stop.is_set():
+                return
+            with self._guarded(report):
+                states.extend(filter(None, [self._read(self.store.record(report))]))
+        for state, summary in zip(states, self._summarize(states), strict=True):
+            if self.stop.is_set():
+                return
+            with self._guarded(state.report.id):
+                self._finish(state, summary or next(self.engine.summarize([state.request])))
+
+    def _read(self, record: Record) -> ReportState | None:
+        """Settle the report if that takes no summary, and return its state otherwise."""
+        now = self.clock()
+        if record.due_at is None or record.due_at > now:  # Another process has seen to it.
+            return None
+        if record.work == "cap" and not record.watched and (slot := self._slot(now)) > now:
+            self.store.save(replace(record, due_at=slot))
+            return None
+        try:
+            state = read_state(record, self.connector, self.store, self.tracker, now)
+        except GoneError as error:
+            self.store.save(replace(record, reason=str(error), decided_at=now, work=None, due_at=None, failures=0))
+            return None
+        if decision := before_summarizing(state, self.tracker.policy, self._slot(now), now):
+            self._carry_out(state, decision)
+            return None
+        return state
+
+    def _summarize(self, states: list[ReportState]) -> Sequence[Summary | None]:
+        """The summaries, or None for each if one of the threads is at fault and they must be tried singly."""
+        if not states:
+            return []
+        self.engine.load(self.tracker.summary.method)
+        try:
+            return list(self.engine.summarize([state.request for state in states]))
+        except Exception:
+            return [None] * len(states)
+
+    def _finish(self, state: ReportState, summary: Summary) -> None:
+        draft, now = self._draft(state, summary) if summary.items else None, self.clock()
+        body = draft.body if draft else None
+        self._carry_out(state, after_summarizing(state, body, self.tracker.policy, self._slot(now), now), draft)
+
+    def _draft(self, state: ReportState, summary: Summary) -> Draft:
+        thread = state.request.thread
+        body = render_comment(
+            summary,
+            thread,
+            self.connector.capabilities.dialect,
+            count=state.count,
+            usage=state.usage,
+            can_edit=state.can_edit,
+            docs_url=None if state.can_edit else self.tracker.summary.docs_url,
+        )
+        numbers = {each.comment for item in summary.items for each in (item, item.reply) if each}
+        return Draft(body, [comment for comment in thread.comments if comment.number in numbers])
+
+    def _carry_out(self, state: ReportState, decision: Decision, draft: Draft | None = None) -> None:
+        record = Writer(state, self.connector, self.store, self.tracker.policy, self.clock).carry_out(decision, draft)
+        if record.work == "doubt":
+            self.outcome.resume_at = record.due_at
+
+    def _slot(self, now: datetime) -> datetime:
+        return next_slot(self.store.automatic_posts(now - HOUR), self.tracker.policy, now)
+
+    @contextmanager
+    def _guarded(self, report: ReportId) -> Iterator[None]:
+        try:
+            yield
+        except (RateLimitError, DatabaseError):
+            raise
+        except Exception as error:
+            message, now, record = redact(str(explained(error))), self.clock(), self.store.record(report)
+            self.outcome.errors.append(BugbriefError(f"{record.url or report}: {message}"))
+            failed = replace(record, failures=record.failures + 1, reason=f"failed: {message}", decided_at=now)
+            self.store.save(replace(failed, due_at=now + backoff(failed.failures)))

@@ -1,0 +1,78 @@
+"""A dry run: the same path as a real one, down to a connector that shows each write and sends none."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from datetime import datetime
+from itertools import count
+
+from connectors.base import Capabilities, Changes, Connector, OwnComment, Quota, Report, ReportId
+
+
+class DryRun:
+    """Reads from the real tracker, and lays the pretended writes over what it reads."""
+
+    def __init__(self, real: Connector, show: Callable[[str], None], clock: Callable[[], datetime]) -> None:
+        self._real = real
+        self._show = show
+        self._clock = clock
+        self._numbers = count(1)
+        self._urls: dict[ReportId, str] = {}
+        self._own: dict[ReportId, dict[str, OwnComment]] = {}
+        self._pretended: defaultdict[ReportId, dict[str, OwnComment]] = defaultdict(dict)
+
+    @property
+    def login(self) -> str:
+        return self._real.login
+
+    @property
+    def handle(self) -> str:
+        return self._real.handle
+
+    @property
+    def capabilities(self) -> Capabilities:
+        return self._real.capabilities
+
+    def changes(self, project: str, cursor: str | None, since: datetime, min_replies: int) -> Changes:
+        return self._real.changes(project, cursor, since, min_replies)
+
+    def is_maintainer(self, project: str, account: str) -> bool:
+        return self._real.is_maintainer(project, account)
+
+    def check_rights(self, project: str) -> str | None:
+        return self._real.check_rights(project)
+
+    def quota(self, project: str) -> Quota | None:
+        return self._real.quota(project)
+
+    def find_summaries(self, projects: Sequence[str], phrase: str) -> Iterator[tuple[str, list[ReportId]]]:
+        return self._real.find_summaries(projects, phrase)
+
+    def read(self, report: ReportId) -> Report:
+        real = self._real.read(report)
+        self._urls[report] = real.thread.url
+        self._own[report] = {each.id: each for each in real.own} | self._pretended[report]
+        return replace(real, own=tuple(self._own[report].values()))
+
+    def post(self, report: ReportId, body: str) -> str:
+        comment = OwnComment(f"dry-run-{next(self._numbers)}", body, self._clock(), self._urls[report])
+        self._pretend(report, comment, f"Would post on {comment.url}:\n\n{body}")
+        return comment.id
+
+    def edit(self, report: ReportId, comment: str, body: str) -> None:
+        edited = replace(self._own[report][comment], body=body, edited=self._clock())
+        self._pretend(report, edited, f"Would change {edited.url} to:\n\n{body}")
+
+    def withdraw(self, report: ReportId, comment: str) -> None:
+        withdrawn = replace(self._own[report][comment], withdrawn=True)
+        self._pretend(report, withdrawn, f"Would withdraw {withdrawn.url}")
+
+    def acknowledge(self, report: ReportId, comment: str) -> None:
+        self._show(f"=== Would react to the command in comment {comment} of {self._urls[report]}\n")
+
+    def pin(self, report: ReportId, comment: str) -> None:
+        self._show(f"=== Would pin the summary on {self._urls[report]}\n")
+
+    def _pretend(self, report: ReportId, comment: OwnComment, text: str) -> None:
+        self._pretended[report][comment.id] = comment
+        self._show(f"=== {text.rstrip()}\n")

@@ -1,0 +1,155 @@
+"""One pass over one tracker: poll its projects, then serve commands, then changes, then the slow rechecks."""
+
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from itertools import zip_longest
+from threading import Event
+
+import structlog
+
+from bot.commands.permissions import DAY
+from bot.config.load import Tracker
+from bot.decide.policy import triage
+from bot.logs import redact
+from bot.run.batch import Batch, Engine, PassResult, explained
+from bot.run.recovery import recover
+from bot.store.database import DatabaseError
+from bot.store.record import Record, Work
+from bot.store.store import Store
+from connectors.base import Connector, ReportId
+from connectors.errors import RateLimitError, TrackerError
+
+BATCH_SIZE = 16
+_ORDER: tuple[tuple[Work, ...], ...] = (("command", "doubt"), ("change", "lull", "cap", "wait"), ("recheck",))
+
+
+def utc_now() -> datetime:
+    return datetime.now(UTC)
+
+
+@dataclass
+class Worker:
+    """Serves one `[[tracker]]` table, from one thread at a time."""
+
+    tracker: Tracker
+    connect: Callable[[], Connector]
+    store: Store
+    engine: Engine
+    clock: Callable[[], datetime] = utc_now
+    stop: Event = field(default_factory=Event)
+    """Once set, the write in hand is finished and no other is begun."""
+    _connector: Connector | None = field(default=None, init=False)
+    _unpolled: list[str] = field(default_factory=list, init=False)
+    """What is left of a round of polls that a rate limit cut short."""
+
+    def run_pass(self, budget: timedelta | None = None) -> PassResult:
+        """Do all that is due. Automatic work past `budget` is left for the next pass, so that commands get a turn."""
+        outcome = PassResult()
+        with structlog.contextvars.bound_contextvars(tracker=self.tracker.settings.address):
+            try:
+                self._run_unless_paused(outcome, budget)
+            except Exception as error:
+                outcome.errors.append(explained(error))
+        return outcome
+
+    def _run_unless_paused(self, outcome: PassResult, budget: timedelta | None) -> None:
+        projects = self.tracker.settings.projects
+        paused_until = self.store.paused_until(projects)
+        if paused_until is None or paused_until <= self.clock():
+            try:
+                return self._run(outcome, budget)
+            except RateLimitError as error:
+                # The pause outlives a restart, so one absurd header must not stop the bot for good.
+                paused_until = self.clock() + min(error.wait, DAY)
+                self.store.save_error(projects[0], redact(str(error)), paused_until)
+        outcome.resume_at = paused_until
+        raise TrackerError(f"{self.tracker.settings.address} asks for a pause until {paused_until:%H:%M:%S} UTC.")
+
+    def _run(self, outcome: PassResult, budget: timedelta | None) -> None:
+        connector = self._connected()
+        reached = self._poll_round(connector, outcome)
+        batch = Batch(self.tracker, connector, self.store, self.engine, self.clock, self.stop, outcome)
+        deadline = self.clock() + budget if budget else None
+        tried: set[ReportId] = set()
+        for kinds in _ORDER:
+            if "recheck" in kinds and not self.stop.is_set():
+                recover(connector, self.store, reached, self.clock())
+            for reports in self._batches(
+                [each for each in self.store.due(self.clock(), kinds) if each not in tried], reached
+            ):
+                outcome.out_of_time = deadline is not None and "command" not in kinds and self.clock() > deadline
+                if self.stop.is_set() or outcome.out_of_time:
+                    return
+                with self.store.lock(reports[0].project) as held:
+                    if held:
+                        tried.update(reports)
+                        batch.run(reports)
+                        self._note_quota(connector, reports[0].project)
+
+    def _connected(self) -> Connector:
+        if self._connector is None:
+            try:
+                self._connector = self.connect()
+            except TrackerError as error:
+                for project in self.tracker.settings.projects:
+                    self.store.save_error(project, redact(str(error)))
+                raise
+        return self._connector
+
+    def _poll_round(self, connector: Connector, outcome: PassResult) -> list[str]:
+        """Returns the projects that did not fail. Starting over after each rate limit would starve the last ones."""
+        projects, failed = self.tracker.settings.projects, set()
+        self._unpolled = self._unpolled or list(projects)
+        while self._unpolled:
+            if not self._poll(connector, self._unpolled[0], outcome):
+                failed.add(self._unpolled[0])
+            del self._unpolled[0]
+        return [each for each in projects if each not in failed]
+
+    def _poll(self, connector: Connector, project: str, outcome: PassResult) -> bool:
+        """Queue the project's changes, unless another process is at work there. Returns whether all is well."""
+        if self.stop.is_set():
+            return False
+        with self.store.lock(project) as held:
+            try:
+                if held:
+                    outcome.skipped += self._queue_changes(connector, project)
+            except (RateLimitError, DatabaseError):
+                raise
+            except Exception as error:
+                outcome.errors.append(explained(error))
+                self.store.save_error(project, redact(str(outcome.errors[-1])))
+                return False
+        return True
+
+    def _queue_changes(self, connector: Connector, project: str) -> tuple[str, ...]:
+        """Returns the bad input that the poll passed over."""
+        policy, now = self.tracker.policy, self.clock()
+        # A short report with a summary must be listed too.
+        fewest = self.store.fewest_replies(project)
+        min_replies = policy.min_comments if fewest is None else min(fewest, policy.min_comments)
+        changes = connector.changes(project, self.store.cursor(project), now - policy.lookback, min_replies)
+        found: dict[ReportId, Record] = {}
+        for change in changes.reports:
+            found[change.report] = triage(
+                change, found.get(change.report) or self.store.record(change.report), policy, now
+            )
+        self.store.save_poll(project, found.values(), changes.cursor, now)
+        self._note_quota(connector, project)
+        if changes.faults:
+            self.store.save_error(project, redact(" ".join(changes.faults)))
+        return changes.faults
+
+    def _note_quota(self, connector: Connector, project: str) -> None:
+        if quota := connector.quota(project):
+            self.store.save_quota(project, quota)
+
+    @staticmethod
+    def _batches(due: list[ReportId], projects: Collection[str]) -> Iterator[list[ReportId]]:
+        """Batches of one project's reports. Projects take turns, so that none waits out another's backlog."""
+        queues: dict[str, list[ReportId]] = {project: [] for project in projects}
+        for report in due:
+            queues.get(report.project, []).append(report)
+        cut = ([queue[at : at + BATCH_SIZE] for at in range(0, len(queue), BATCH_SIZE)] for queue in queues.values())
+        return (batch for turn in zip_longest(*cut) for batch in turn if batch)

@@ -1,0 +1,83 @@
+"""What the bot remembers. The tracker is the truth, so all of this may be lost. It holds no comment text."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal
+
+from connectors.base import ReportId
+
+Work = Literal["command", "doubt", "change", "lull", "cap", "wait", "recheck"]
+"""Why a report is to be read: a command, a post in doubt, a change, the end of some wait, or the slow recheck."""
+
+CommandStatus = Literal["pending", "answered", "stale", "capped", "denied"]
+"""What became of a command. A stale one is owed no answer, but what it set still holds."""
+
+
+def digest(text: str) -> str:
+    """A fingerprint that is blind to the white space which trackers tidy."""
+    return hashlib.sha256(" ".join(text.split()).encode(errors="replace")).hexdigest()[:32]
+
+
+@dataclass(frozen=True)
+class Source:
+    """A comment that some revision of the summary quoted."""
+
+    url: str
+    fingerprint: str
+    first: datetime
+    last: datetime
+    """When the first and the last revision that quoted it were written."""
+    summaries: tuple[str, ...] = ()
+    """The ids of the summary comments that hold those revisions."""
+    standing: bool = True
+    """Whether the summary may quote it now."""
+    reported: bool = False
+    """Whether the admin has heard of its loss."""
+
+
+@dataclass(frozen=True)
+class Record:
+    """One report."""
+
+    report: ReportId
+    version: int = 0
+    """Rises with each save, so that a process which lost its lock cannot save, and so cannot write."""
+    url: str | None = None
+    replies: int | None = None
+    """As counted at the last read. None if the report was never read."""
+    reason: str = ""
+    decided_at: datetime | None = None
+    work: Work | None = None
+    due_at: datetime | None = None
+    waiting_since: datetime | None = None
+    failures: int = 0
+    watched: bool = False
+    """Whether quoted text may be on show there, so that any change is read at once."""
+    comment_id: str | None = None
+    """The summary. If it vanishes while this is set, a person removed it."""
+    revision: str | None = None
+    """The digest of the summary's body."""
+    basis: str | None = None
+    """The digest of the input for which the summary is known to be right."""
+    last_comment: int = 0
+    resolution: str | None = None
+    """The number of the last comment, and how the report had ended, when the summary was written."""
+    posting_at: datetime | None = None
+    """When a post was last in flight, while it is unknown whether it landed."""
+    retired: tuple[str, ...] = ()
+    """The summaries that the bot withdrew, or was refused to. Neither is tried twice."""
+    sources: Mapping[str, Source] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class CommandRecord:
+    """One comment's commands, judged once, when first seen."""
+
+    key: str
+    person: str
+    """The digest of the account, which may be an e-mail address."""
+    maintainer: bool
+    status: CommandStatus
+    at: datetime

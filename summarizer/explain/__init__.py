@@ -1,0 +1,1 @@
+"""What lies behind a summary, in the same terms for every method."""

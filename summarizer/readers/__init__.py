@@ -1,0 +1,1 @@
+"""Readers say what each passage states, and which replies judge it."""

@@ -1,0 +1,1 @@
+"""The default reader: our own network, learned from answer keys."""

@@ -1,0 +1,117 @@
+"""From the network's scores for single units to the runs of them that could be a line."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from summarizer.readers.builtin.prediction import Prediction
+from summarizer.readers.reading import CLAIMS, FACTS, SECTION_OF_FACT, VERDICTS, Floats, Reading, Statement
+from summarizer.summary import DEFAULT_WORDS, Request
+from summarizer.text.discussion import Discussion
+from summarizer.text.passages import Passages
+from summarizer.text.posts import words_of
+
+_CONFIRMED_FIX = 1.3  # The bonus for a fix that the thread bears out, chosen on the validation threads.
+_WORDS_PER_SEED = 10
+_WARNING_SEEDS = 6
+_PIN_SEEDS = 3
+_REACH = 2
+_WISH = re.compile(r"\b(?:should\w*|would|could|expect\w*|want|instead|like to|propos\w+|add|allow|provide)\b", re.I)
+_ENGLISH = frozenset(
+    "the and that this with for not but it you have was are when can be of same works there should from".split()  # noqa: SIM905
+)
+
+
+def reading_of(prediction: Prediction, request: Request) -> Reading:
+    """Statements are built only around the most salient and the most doubted units, which bounds the time."""
+    discussion, statements = prediction.graph.discussion, _Statements(prediction)
+    numbers = np.array([post.comment.number for post in discussion.posts])[discussion.post_of]
+    confirmed, refuted, mixed = (prediction.verdict[:, VERDICTS.index(name)] for name in VERDICTS)
+    worth = prediction.fact.copy()
+    worth[:, FACTS.index("solution")] += _CONFIRMED_FIX * (confirmed * prediction.claim[:, CLAIMS.index("solution")])
+
+    def best(scores: Floats, count: int) -> list[int]:
+        allowed = scores * np.isin(numbers, list(request.dropped), invert=True)
+        return [unit for unit in np.argsort(-allowed, kind="stable")[:count].tolist() if allowed[unit] > 0]
+
+    salience = worth.sum(1)
+    seeds = best(salience, max(request.max_words, DEFAULT_WORDS) // _WORDS_PER_SEED)
+    return Reading(
+        discussion,
+        prediction.fact,
+        worth,
+        prediction.verdict,
+        # The network learned from English alone, so it backs no mark in another language.
+        prediction.links if _is_english(discussion) else [],
+        statements.around(seeds + best(refuted + mixed, _WARNING_SEEDS)),
+        {number: statements.around(best(salience * (numbers == number), _PIN_SEEDS)) for number in request.pinned},
+    )
+
+
+def _is_english(discussion: Discussion) -> bool:
+    words = words_of(" ".join(unit.text[:200] for unit in discussion.units[:100] if unit.kind == "text"))
+    return 20 * sum(word in _ENGLISH for word in words) >= len(words)
+
+
+class _Statements:
+    def __init__(self, prediction: Prediction) -> None:
+        self._prediction = prediction
+        self._units = prediction.graph.discussion.units
+        self._passages = Passages(prediction.graph.discussion)
+        self._needs: list[list[float]] = prediction.needs.tolist()
+
+    def around(self, seeds: list[int]) -> list[Statement]:
+        """Each seed with up to two neighbours each way, and its run of steps."""
+        spans = dict.fromkeys(span for seed in seeds for span in (*_near(seed), *self._steps(seed)))
+        return [self._statement(span) for span in spans if self._passages.is_run(span)]
+
+    def _steps(self, unit: int) -> Iterator[range]:
+        units, joins = self._units, self._passages.joins
+        start = unit + (units[unit].step is None)
+        if start == len(units) or units[start].step is None:
+            return
+        while start and joins[start - 1] and units[start - 1].step is not None:
+            start -= 1
+        stop = start + 1
+        while joins[stop - 1] and (units[stop].step is not None or units[stop].kind != "text"):
+            stop += 1
+        yield from (range(first, end) for first in (start - 1, start) for end in range(unit + 1, stop + 1))
+
+    def _statement(self, span: range) -> Statement:
+        """Its salient units decide where it belongs."""
+        rows = slice(span.start, span.stop)
+        fact, role = self._prediction.fact[rows], self._prediction.role[rows]
+        salience = fact.sum(1) + 1e-6
+        fits = salience @ role / salience.sum()
+        kind = int((fits * (fact.sum(0) + 0.2 * salience.sum())).argmax())
+        return Statement(span, SECTION_OF_FACT[kind], self._clarity(span), float(fits[kind]))
+
+    def _clarity(self, span: range) -> float:
+        units = self._units
+        first, last = units[span.start], units[span[-1]]
+        if last.kind == "text" and last.text.rstrip("*_ ").endswith(":"):
+            return 0.0
+        _, looks_back, _, leans = self._needs[span.start]
+        _, _, looks_on, trails = self._needs[span[-1]]
+        clarity = (1 - looks_back - leans) * (1 - looks_on) * (1 - trails / 2 if len(span) > 1 else 1)
+        if span.start and first.text[0].islower() and first.kind == "text" and units[span.start - 1].kind != "text":
+            clarity *= 0.4  # The rest of a sentence that a snippet interrupts.
+        # Without its heading, what ought to happen reads as what does.
+        if "expect" in first.heading.lower() and not any(_WISH.search(units[at].text) for at in span):
+            clarity *= 0.4
+        # Steps make sense from the first one, and to the last.
+        if first.step and (first.step > 1 or first.bullet is None):
+            clarity *= 0.5
+        if self._passages.breaks_off(span):
+            clarity *= 0.6
+        return clarity * 0.9 ** sum(
+            a.block != b.block and b.kind == "text" and b.step is None and not a.text.endswith(":")
+            for a, b in pairwise(units[span.start : span.stop])
+        )
+
+
+def _near(unit: int) -> Iterator[range]:
+    for before in range(_REACH + 1):
+        yield from (range(unit - before, unit + after + 1) for after in range(min(_REACH, _REACH + 1 - before) + 1))

@@ -1,0 +1,73 @@
+"""What a reader makes of a thread, as plain data. All that follows is the same for every reader."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from summarizer.errors import BugbriefError
+from summarizer.summary import Request, Section
+from summarizer.text.discussion import Discussion
+
+Floats = NDArray[np.float32]
+
+FACTS = ("problem", "reproduction", "cause", "solution", "outcome")
+SECTION_OF_FACT: tuple[Section, ...] = ("problem", "reproduction", "cause", "solution", "status")
+CLAIMS = ("cause", "solution", "outcome")
+"""The facts that a reply can confirm."""
+VERDICTS = ("confirmed", "refuted", "mixed")
+
+
+@dataclass(frozen=True)
+class Statement:
+    """Neighbouring units that could be a line under `section`."""
+
+    units: range
+    section: Section
+    clarity: float = 1.0
+    fit: float = 1.0
+    """The chances that they make sense alone, and that they belong in that section."""
+
+
+@dataclass(frozen=True)
+class Link:
+    """Post `reply` confirms (`sign` 1) or disputes (−1) post `target`, with probability `chance`."""
+
+    reply: int
+    target: int
+    sign: int
+    chance: float
+    about: dict[int, float]
+    """The units of the target that it may bear on, each with the chance that it is what the reply judges."""
+    source: int
+    """The unit of the reply that says so."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    """Posts and units are positions in `discussion`."""
+
+    discussion: Discussion
+    fact: Floats
+    """[units, FACTS]: the chance that a unit states a fact of that kind."""
+    worth: Floats
+    """[units, FACTS]: what a summary gains by showing it as one."""
+    verdict: Floats
+    """[units, VERDICTS]: the chance that the thread ends with that verdict on it."""
+    links: Sequence[Link]
+    statements: Sequence[Statement]
+    pinned: Mapping[int, Sequence[Statement]]
+    """For the number of each pinned comment, the statements that could stand for it."""
+
+
+def blank(discussion: Discussion) -> Reading:
+    """A reading in which nothing is stated or judged."""
+    fact, worth, verdict = (np.zeros((len(discussion.units), len(of)), np.float32) for of in (FACTS, FACTS, VERDICTS))
+    return Reading(discussion, fact, worth, verdict, [], [], {})
+
+
+class Reader(Protocol):
+    def read(self, requests: Iterable[Request]) -> Iterator[Reading | BugbriefError]:
+        """For each request in order, its reading, or why it has none. Neither depends on the other requests."""

@@ -1,0 +1,1 @@
+"""From comments to passages that can be quoted."""

@@ -1,0 +1,1 @@
+"""What may never be shown or marked, whatever a reader says."""
