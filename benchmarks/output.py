@@ -4,8 +4,24 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+
+RESAMPLES = 2000
+
+
+def figure(per_thread: list[list[float]]) -> str:
+    """The mean of all observations, and its interval from resampling whole threads."""
+    sums, counts = np.array([(sum(values), len(values)) for values in per_thread], float).T
+    if not counts.any():
+        return "–"
+    draws = np.random.default_rng(0).integers(len(sums), size=(RESAMPLES, len(sums)))
+    low, high = np.percentile(sums[draws].sum(1) / counts[draws].sum(1).clip(1), [2.5, 97.5])
+    digits = 0 if high > 10 else 2
+    return f"{sums.sum() / counts.sum():.{digits and 3}f} ({low:.{digits}f}–{high:.{digits}f})"
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

@@ -13,9 +13,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from benchmarks.output import table
+from benchmarks.output import figure, table
 from benchmarks.peer import LexRank
 from summarizer.brief.method import summarize
 from summarizer.brief.tuning import Tuning
@@ -27,18 +25,6 @@ from summarizer.training.brief import is_validation, long_threads
 from summarizer.training.keys import read_keyed
 
 Record = dict[str, Any]
-RESAMPLES = 2000
-
-
-def figure(per_thread: list[list[float]]) -> str:
-    """The mean of all observations, and its interval from resampling whole threads."""
-    sums, counts = np.array([(sum(values), len(values)) for values in per_thread], float).T
-    if not counts.any():
-        return "–"
-    draws = np.random.default_rng(0).integers(len(sums), size=(RESAMPLES, len(sums)))
-    low, high = np.percentile(sums[draws].sum(1) / counts[draws].sum(1).clip(1), [2.5, 97.5])
-    digits = 0 if high > 10 else 2
-    return f"{sums.sum() / counts.sum():.{digits and 3}f} ({low:.{digits}f}–{high:.{digits}f})"
 
 
 def main() -> None:

@@ -3,7 +3,7 @@
 from os import PathLike
 from pathlib import Path
 
-from bot.commands.parse import discussion
+from bot.commands.parse import to_summarize
 from bot.render.comment import render_comment
 from connectors.base import Dialect
 from connectors.files import read_threads
@@ -15,7 +15,7 @@ _MARKDOWN = Dialect("markdown", max_chars=65_536, cite="link", shows_numbers=Fal
 
 def load_threads(path: str | PathLike[str]) -> list[Thread]:
     """The threads of a file or an export, without commands and earlier summaries. Raises `InputError`."""
-    return [discussion(thread) for thread in read_threads(Path(path))]
+    return [to_summarize(thread) for thread in read_threads(Path(path))]
 
 
 def render_markdown(thread: Thread, summary: Summary) -> str:

@@ -2,8 +2,10 @@
 
 import json
 import logging
+import os
 import re
 import sys
+from collections.abc import Iterable
 from urllib.parse import quote_plus
 
 import structlog
@@ -25,6 +27,13 @@ def keep_secret(secret: str) -> None:
     """Keep `secret` out of every later log line and error message."""
     if len(secret) >= _SHORTEST_SECRET:
         _secrets.update({secret, quote_plus(secret)})
+
+
+def keep_secrets(settings: Iterable[tuple[str, object]]) -> None:
+    """The same for each variable that a key ending in `_env` names."""
+    for key, variable in settings:
+        if key.endswith("_env") and variable:
+            keep_secret(os.environ.get(str(variable), "").strip())
 
 
 def redact(text: str) -> str:

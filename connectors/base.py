@@ -78,8 +78,6 @@ class Report:
     """Each comment's full login in lower case, by number. It may be an e-mail address: compare it, never show it."""
     assignees: frozenset[str] = field(default=frozenset(), repr=False)
     """Accounts that count as maintainers of this report, on trackers that give no roles."""
-    restricted: bool = False
-    """The report is not public."""
     unwritable: str | None = None
     """Why no comment can be written here at all, such as "the issue is locked"."""
     locked: bool = False

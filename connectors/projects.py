@@ -14,8 +14,8 @@ from connectors.bugzilla.settings import BugzillaSettings
 from connectors.github.settings import PUBLIC_API, GitHubSettings
 from connectors.launchpad.settings import PRODUCTION, api_root, target_of
 from connectors.registry import KINDS
-from connectors.urls import site_root
 from summarizer.errors import InputError
+from summarizer.urls import site_root
 
 
 @dataclass(frozen=True)

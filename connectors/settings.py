@@ -1,7 +1,5 @@
 """The keys that every `[[tracker]]` table shares. Each tracker's package adds its own."""
 
-import os
-import re
 from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import Annotated, Self
@@ -9,7 +7,6 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationInfo
 
 from connectors.base import ReportId
-from summarizer.errors import InputError
 
 
 def _from_config_folder(path: Path, info: ValidationInfo) -> Path:
@@ -19,18 +16,6 @@ def _from_config_folder(path: Path, info: ValidationInfo) -> Path:
 
 ConfigPath = Annotated[Path, AfterValidator(_from_config_folder)]
 """A path that starts at the config file's folder, which the validation context gives as `folder`."""
-
-_LOOKS_SECRET = re.compile(r"gh[pousr]_.*|github_pat_.*|[A-Za-z0-9]{40,}")
-
-
-def _not_the_secret(name: str) -> str:
-    # Later messages show the variable's name, so a secret pasted here must stop now.
-    if not name.isidentifier() or _LOOKS_SECRET.fullmatch(name):
-        raise ValueError('must be the name of an environment variable, such as "TRACKER_TOKEN", not the secret')
-    return name
-
-
-VariableName = Annotated[str, AfterValidator(_not_the_secret)]
 
 
 class TrackerSettings(BaseModel, ABC):
@@ -54,10 +39,3 @@ class TrackerSettings(BaseModel, ABC):
     def locate(self, url: str) -> ReportId | None:
         """The report at `url`, if it is on this very server. Its project is empty if the URL names none."""
         return None
-
-
-def secret_from(variable: str) -> str:
-    """Read a token from the environment."""
-    if secret := os.environ.get(variable, "").strip():
-        return secret
-    raise InputError(f"The environment variable {variable} is empty or not set. Put the tracker's token in it.")

@@ -13,6 +13,7 @@ __all__ = [
     "InputError",
     "Item",
     "Judgment",
+    "Llm",
     "ModelError",
     "Rating",
     "Reason",
@@ -28,7 +29,8 @@ if TYPE_CHECKING:
     from summarizer.api import summarize
     from summarizer.engine import Summarizer
     from summarizer.errors import BugbriefError, InputError, ModelError
+    from summarizer.readers.llm.settings import Llm
     from summarizer.summary import Item, Judgment, Rating, Reason, Reply, Request, Summary
     from summarizer.thread import Comment, Thread
 else:
-    __getattr__ = lazily(__name__, __all__, ["errors", "thread", "summary", "engine", "api"])
+    __getattr__ = lazily(__name__, __all__, ["errors", "thread", "summary", "readers.llm.settings", "engine", "api"])

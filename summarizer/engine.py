@@ -8,6 +8,8 @@ from typing import Protocol
 
 from summarizer.errors import BugbriefError, ModelError
 from summarizer.limits import check
+from summarizer.readers.llm.ledger import Ledger, MemoryLedger
+from summarizer.readers.llm.settings import Llm
 from summarizer.summary import Device, Method, Request, Summary
 
 _BATCH_COMMENTS = 1000
@@ -23,12 +25,17 @@ class Model(Protocol):
 class Summarizer:
     """Keeps each method loaded after its first use. Safe to share between threads.
 
-    `encoder` is a folder with a copy of the base text encoder, to use instead of the Hugging Face hub.
+    `encoder` is a folder with a copy of the base text encoder, to use instead of the Hugging Face hub. With `llm`,
+    that language model reads for `brief`, and `ledger` remembers its answers and what they cost.
     """
 
-    def __init__(self, device: Device = "auto", encoder: str | None = None) -> None:
+    def __init__(
+        self, device: Device = "auto", encoder: str | None = None, llm: Llm | None = None, ledger: Ledger | None = None
+    ) -> None:
         self._device = device
         self._encoder = encoder
+        self._llm = llm
+        self._ledger = ledger or MemoryLedger()
         self._models: dict[Method, Model] = {}
         self._lock = RLock()
 
@@ -41,18 +48,34 @@ class Summarizer:
             return self._models[method]
 
     def summarize(self, requests: Iterable[Request]) -> Iterator[Summary]:
-        """Yield one summary for each request, in order. Raises `InputError` for a thread past the size limits."""
-        for method, alike in groupby(requests, key=lambda request: request.method):
+        """Yield one summary for each request, in order.
+
+        Raises `InputError` for a thread past the size limits, and `ModelError` if the language model fails on one.
+        """
+        for result in self.attempt(requests):
+            if isinstance(result, BugbriefError):
+                raise result
+            yield result
+
+    def attempt(self, requests: Iterable[Request]) -> Iterator[Summary | BugbriefError]:
+        """The same, but where the language model fails on a thread, yield the error and go on."""
+        for method, alike in groupby(map(_within_limits, requests), key=lambda request: request.method):
+            if method == "brief" and self._llm:
+                # It spends its time waiting, so it needs neither batches nor turns.
+                yield from self.load(method).summarize(alike)
+                continue
             for batch in batches(alike, _BATCH_COMMENTS):
                 with self._lock:
                     summaries = list(self.load(method).summarize(batch))
-                for summary in summaries:
-                    if isinstance(summary, BugbriefError):
-                        raise summary
-                    yield summary
+                yield from summaries
 
     def _load(self, method: Method) -> Model:
         match method:
+            case "brief" if self._llm:
+                from summarizer.brief.method import Brief
+                from summarizer.readers.llm.reader import LlmReader
+
+                return Brief(LlmReader(self._llm, self._ledger))
             case "brief":
                 from summarizer.brief.method import Brief
                 from summarizer.readers.builtin.reader import BuiltinReader
@@ -86,12 +109,16 @@ def loading(method: Method, encoder: str | None) -> Iterator[None]:
         raise ModelError(f"Cannot load the model of the {method} method: {cause}. {fix}") from error
 
 
+def _within_limits(request: Request) -> Request:
+    check(request.thread)
+    return request
+
+
 def batches(requests: Iterable[Request], comments: int) -> Iterator[list[Request]]:
     """Runs of requests with about so many comments each."""
     batch: list[Request] = []
     size = 0
     for request in requests:
-        check(request.thread)
         batch.append(request)
         size += len(request.thread.comments) + 1
         if size >= comments:

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict
 from summarizer.thread import Thread
 
 Method = Literal["brief", "bugsum", "holirank"]
+ReaderName = Literal["builtin", "llm"]
 Device = Literal["auto", "cpu", "cuda"]
 Section = Literal["problem", "reproduction", "cause", "solution", "disputed", "status"]
 Kind = Literal["text", "code", "xml", "log"]
@@ -36,6 +37,12 @@ class Request:
     """Quote this share of the units, above 0 and up to 100, with no limit on words or lines."""
     explain: bool = False
     """Also give `Summary.units` and each `Item.reason`. The lines stay the same."""
+    urgent: bool = False
+    """Text that must go is on show until this is done, so a slow endpoint is not waited for."""
+
+    def __post_init__(self) -> None:
+        opted_out = {comment.number for comment in self.thread.comments if comment.opted_out}
+        object.__setattr__(self, "dropped", frozenset({*self.dropped, *opted_out}))
 
 
 class Judgment(BaseModel):

@@ -54,6 +54,8 @@ class Comment(BaseModel):
     edited: Moment | None = None
     parent: int | None = None
     """On a Q&A site, the number of the question or answer under which this remark stands."""
+    opted_out: bool = False
+    """Its author asked not to be quoted. Its words are not sent to a language model either."""
 
 
 class Thread(BaseModel):
@@ -68,6 +70,8 @@ class Thread(BaseModel):
     state: Annotated[Literal["open", "closed"], _AnyCase]
     resolution: str | None = None
     comments: tuple[Comment, ...]
+    restricted: Annotated[bool, BeforeValidator(bool)] = False
+    """The report is not public."""
 
     @model_validator(mode="after")
     def _numbers_rise(self) -> Self:

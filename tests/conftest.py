@@ -23,3 +23,11 @@ def summarizer():
     from summarizer.engine import Summarizer
 
     return Summarizer(device="cpu")
+
+
+@pytest.fixture
+def endpoint():
+    from tests.servers.llm import Endpoint
+
+    with Endpoint() as server:
+        yield server

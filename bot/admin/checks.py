@@ -2,15 +2,17 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import timedelta
 from functools import partial
 from pathlib import Path
 
 from sqlalchemy import URL
 
+from bot.admin.finding import Finding, failure
+from bot.admin.llm_check import check_language_model
 from bot.config.load import Config, Tracker
 from bot.config.settings import SummarySettings
 from bot.render.wording import counted
@@ -23,44 +25,45 @@ from bot.store.store import Store
 from connectors.base import Connector
 from connectors.registry import connect
 from summarizer.errors import BugbriefError, InputError, ModelError
+from summarizer.summary import Item, Method, Request, Summary
 
 
-@dataclass(frozen=True)
-class Finding:
-    topic: str
-    text: str
-    note: bool = False
-    """Nothing has failed, but the admin should read this."""
-    error: BugbriefError | None = None
-
-    @property
-    def mark(self) -> str:
-        return "FAIL" if self.error else "note" if self.note else "ok"
-
-
-def run_checks(config: Config, engine_for: Callable[[SummarySettings], Engine]) -> Iterator[Finding]:
+def run_checks(config: Config, engine_for: Callable[[Tracker], Engine]) -> Iterator[Finding]:
     """Each finding, as soon as it is made."""
     projects = counted(sum(len(each.settings.projects) for each in config.trackers), "project")
     yield Finding("config", f"{projects}, with dry_run {'on' if config.dry_run else 'off'}")
     yield _attempt("database", partial(_database, config.database))
-    summaries = [each.summary for each in config.trackers]
-    for summary in {(each.device, each.method, each.encoder): each for each in summaries}.values():
-        yield (device := _attempt("device", partial(_device, summary)))
+    local = [each for each in config.trackers if not each.llm]
+    for tracker in {(each.summary.device, each.summary.method, each.summary.encoder): each for each in local}.values():
+        yield (device := _attempt("device", partial(_device, tracker.summary)))
         if not device.error:
-            yield _attempt("model", partial(_model, summary, engine_for(summary)))
+            yield _attempt("model", partial(_model, tracker.summary, engine_for(tracker)))
+    for llm in {each.llm for each in config.trackers if each.llm}:
+        yield from check_language_model(llm)
     for tracker in config.trackers:
-        yield from _tracker(tracker, engine_for(tracker.summary))
+        yield from _tracker(tracker, _FirstWords() if tracker.llm else engine_for(tracker))
+
+
+class _FirstWords:
+    """Stands in for the language model in a count of the reports, which should cost no tokens and send nothing."""
+
+    def load(self, method: Method) -> None:
+        pass
+
+    def attempt(self, requests: Iterable[Request]) -> Iterator[Summary]:
+        for request in requests:
+            items = (
+                Item(section="problem", kind="text", text=each.body[:100], comment=each.number)
+                for each in request.thread.comments[:1]
+            )
+            yield Summary(id=request.thread.id, items=tuple(items))
 
 
 def _attempt(topic: str, trial: Callable[[], str]) -> Finding:
     try:
         return Finding(topic, trial())
     except BugbriefError as error:
-        return _failure(topic, error)
-
-
-def _failure(topic: str, error: BugbriefError) -> Finding:
-    return Finding(topic, str(error), error=error)
+        return failure(topic, error)
 
 
 def _database(url: URL) -> str:
@@ -71,7 +74,7 @@ def _database(url: URL) -> str:
             raise DatabaseError(f"{barred[0]} is missing or may not be written. Mend that, or change `database`.")
     with open_to_read(url) as database:
         name = file or url.set(query={}).render_as_string()
-        return f"{name} is ready" if database.url == url else f"{name} will be set up by the first live run"
+        return f"{name} is ready" if database.url == url else f"{name} will be set up or upgraded by the next live run"
 
 
 def _device(summary: SummarySettings) -> str:
@@ -89,7 +92,7 @@ def _tracker(tracker: Tracker, engine: Engine) -> Iterator[Finding]:
     try:
         connector = connect(tracker.settings)
     except BugbriefError as error:
-        yield _failure("credentials", error)
+        yield failure("credentials", error)
         return
     yield Finding("credentials", f"{connector.handle} on {tracker.settings.address}")
     with closing(Database(IN_MEMORY)) as database:
@@ -97,7 +100,7 @@ def _tracker(tracker: Tracker, engine: Engine) -> Iterator[Finding]:
         dry_run = DryRun(connector, lambda _: None, utc_now)
         outcome = Worker(_without_waits(tracker), lambda: dry_run, store, engine).run_pass()
         errors = [*outcome.errors, *map(InputError, outcome.skipped)]
-        yield from (_failure("reading", error) for error in errors if not isinstance(error, ModelError))
+        yield from (failure("reading", error) for error in errors if not isinstance(error, ModelError))
         for project in tracker.settings.projects:
             if store.overview.project(project).polled_at:
                 yield _rights(connector, project)
@@ -117,7 +120,7 @@ def _rights(connector: Connector, project: str) -> Finding:
     try:
         doubt = connector.check_rights(project)
     except BugbriefError as error:
-        return _failure("permissions", error)
+        return failure("permissions", error)
     return Finding("permissions", f"{project}: {doubt or 'may write'}", note=bool(doubt))
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import astuple
 from datetime import datetime, timedelta
 from socketserver import ThreadingMixIn
 from threading import Thread
@@ -16,6 +17,7 @@ from bot.commands.permissions import HOUR
 from bot.render.wording import when
 from bot.run.worker import Worker
 from bot.store.database import DatabaseError
+from bot.store.ledger import StoredLedger
 from bot.store.overview import Overview
 from bot.store.store import WriteKind
 from summarizer.errors import BugbriefError
@@ -31,6 +33,12 @@ METRICS = {
     "writes_last_hour": ("Writes that went through in the last hour.", ("kind",)),
 }
 """Each gauge's help, and its labels besides `tracker` and `project`."""
+LLM_METRICS = {
+    "llm_requests_today": "Requests to the language model since midnight UTC.",
+    "llm_prompt_tokens_today": "The tokens of their prompts.",
+    "llm_answer_tokens_today": "The tokens of their answers.",
+}
+"""One gauge for each field of `Spending`."""
 
 _LEAST_PATIENCE = timedelta(minutes=15)
 
@@ -41,6 +49,7 @@ class Monitor:
     def __init__(self, workers: Sequence[Worker], poll_every: timedelta) -> None:
         self._projects = [(each.store.overview, name) for each in workers for name in each.tracker.settings.projects]
         self._clock = workers[0].clock
+        self._ledger = StoredLedger(workers[0].store.overview.database, self._clock)
         self._started = self._clock()
         self._patience = max(5 * poll_every, _LEAST_PATIENCE)
 
@@ -79,6 +88,8 @@ class Monitor:
         for overview, project in self._projects:
             for name, value, *labels in _samples(overview, project, self._clock()):
                 gauges[name].labels(overview.tracker, project, *labels).set(value)
+        for (name, text), value in zip(LLM_METRICS.items(), astuple(self._ledger.spent_today()), strict=True):
+            Gauge(name, text, (), "bugbrief", registry=registry).set(value)
         return generate_latest(registry)
 
 

@@ -7,8 +7,10 @@ from typing import Any
 from bot.config.load import Config
 from bot.render.wording import counted, when
 from bot.store.database import Database
+from bot.store.ledger import KEEP_SPENDING, StoredLedger
 from bot.store.overview import Overview
 from bot.store.record import Work
+from summarizer.readers.llm.ledger import Spending
 
 NOTICE_LIFE = timedelta(days=30)
 WAITS: dict[Work, str] = {
@@ -33,6 +35,11 @@ def describe(config: Config, database: Database, now: datetime) -> Iterator[str]
             yield f"  {project}"
             yield from (f"    {label:<11}{text}" for label, text in _project(overview, project, now))
         yield from history(overview, projects, now)
+    if llm := config.llm:
+        ledger = StoredLedger(database, lambda: now)
+        yield f"\n{llm.model} at {llm.url}"
+        yield f"    today      {_spent(ledger.spent_today())}, of {llm.daily_tokens:,} a day"
+        yield f"    {KEEP_SPENDING.days} days    {_spent(ledger.spent_since(now - KEEP_SPENDING))}"
 
 
 def history(overview: Overview, projects: Iterable[str], now: datetime, number: str | None = None) -> Iterator[str]:
@@ -69,6 +76,11 @@ def _project(overview: Overview, project: str, now: datetime) -> Iterator[tuple[
         yield "failing", f"{each.url or f'{project}#{each.number}'} ({retry}): {each.reason.removeprefix('failed: ')}"
     if failing[_MOST_FAILING:]:
         yield "failing", f"and {len(failing) - _MOST_FAILING:,} more"
+
+
+def _spent(spending: Spending) -> str:
+    split = f"{spending.prompt_tokens:,} in prompts, {spending.answer_tokens:,} in answers"
+    return f"{counted(spending.requests, 'request')}, {counted(spending.tokens, 'token')} ({split})"
 
 
 def _write(write: Any, *, named: bool) -> str:

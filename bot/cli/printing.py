@@ -3,16 +3,20 @@
 import json
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import tee
 
 from rich.console import Console
 
 from bot.api import render_markdown
+from bot.cli.failures import named
 from bot.cli.options import Format
 from bot.config.settings import SummarySettings
 from bot.render.markdown import title
 from bot.render.terminal import print_summary
+from summarizer.engine import Summarizer
+from summarizer.errors import BugbriefError
+from summarizer.readers.llm.settings import Llm
 from summarizer.summary import Request, Summary
 from summarizer.thread import Thread
 from summarizer.workers import summarize_all
@@ -21,18 +25,37 @@ _SECONDS_BETWEEN_NOTES = 5
 _WORDS_OF_A_LINE = 20
 
 
-def print_summaries(
+def summaries(
     threads: Iterator[Thread],
     settings: SummarySettings,
-    output: Format,
+    llm: Llm | None,
+    complain: Callable[[BugbriefError], None],
     *,
     percent: float | None,
     workers: int | None,
     explain: bool,
+) -> Iterator[tuple[Thread, Summary]]:
+    """Each thread with its summary. One on which the language model fails is complained of, and the others go on."""
+    shown, asked = tee(threads)
+    requests = (
+        Request(thread, settings.method, settings.max_words, percent=percent, explain=explain) for thread in asked
+    )
+    encoder = str(settings.encoder) if settings.encoder else None
+    results = (
+        Summarizer(llm=llm).attempt(requests) if llm else summarize_all(requests, settings.device, encoder, workers)
+    )
+    for thread, result in zip(shown, results, strict=True):
+        if isinstance(result, BugbriefError):
+            complain(named(thread.id, result))
+        else:
+            yield thread, result
+
+
+def print_summaries(
+    reports: Iterator[tuple[Thread, Summary]], output: Format, *, max_words: int, explain: bool
 ) -> None:
     """Print to standard output, with notes of progress on standard error while the results go elsewhere."""
-    # The page's slider follows the ranks of the explanation.
-    reports = _with_progress(_summaries(threads, settings, percent, workers, explain=explain or output == "html"))
+    reports = _with_progress(reports)
     if output == "html":
         from bot.render.page.document import render_page
 
@@ -44,8 +67,8 @@ def print_summaries(
         if done and output != "json":
             print()
         _print(summary, thread, output, console)
-        if not summary.items and settings.max_words < _WORDS_OF_A_LINE:
-            print(f"bugbrief: --words {settings.max_words} may be too few for any line.", file=sys.stderr)
+        if not summary.items and max_words < _WORDS_OF_A_LINE:
+            print(f"bugbrief: --words {max_words} may be too few for any line.", file=sys.stderr)
 
 
 def _with_progress(reports: Iterator[tuple[Thread, Summary]]) -> Iterator[tuple[Thread, Summary]]:
@@ -58,17 +81,6 @@ def _with_progress(reports: Iterator[tuple[Thread, Summary]]) -> Iterator[tuple[
         if now - noted > _SECONDS_BETWEEN_NOTES and not sys.stdout.isatty():
             print(f"{done:,} threads summarized", file=sys.stderr)
             noted = now
-
-
-def _summaries(
-    threads: Iterator[Thread], settings: SummarySettings, percent: float | None, workers: int | None, *, explain: bool
-) -> Iterator[tuple[Thread, Summary]]:
-    shown, asked = tee(threads)
-    requests = (
-        Request(thread, settings.method, settings.max_words, percent=percent, explain=explain) for thread in asked
-    )
-    encoder = str(settings.encoder) if settings.encoder else None
-    return zip(shown, summarize_all(requests, settings.device, encoder, workers), strict=True)
 
 
 def _print(summary: Summary, thread: Thread, output: Format, console: Console) -> None:

@@ -16,10 +16,11 @@ from summarizer.errors import InputError
 if TYPE_CHECKING:
     from datetime import timedelta
 
-    from bot.config.load import Config
-    from bot.config.settings import SummarySettings
+    from bot.config.load import Config, Tracker
     from bot.run.worker import Worker
     from summarizer.engine import Summarizer
+    from summarizer.readers.llm.ledger import Ledger
+    from summarizer.readers.llm.settings import Llm
     from summarizer.summary import Device
 
 
@@ -36,8 +37,11 @@ def begin(path: Path, *, verbose: bool = False, live: bool = False) -> "Config":
     return config
 
 
-def engine_for(summary: "SummarySettings") -> "Summarizer":
-    return _engine(summary.device, str(summary.encoder) if summary.encoder else None)
+def engine_for(tracker: "Tracker", ledger: "Ledger | None" = None) -> "Summarizer":
+    """Trackers with the same settings share one, and so one model in memory or one queue for the endpoint."""
+    if tracker.llm:
+        return _engine("auto", None, tracker.llm, ledger)
+    return _engine(tracker.summary.device, str(tracker.summary.encoder) if tracker.summary.encoder else None)
 
 
 @contextmanager
@@ -89,10 +93,12 @@ def span(since: str) -> "timedelta":
 
 
 @cache
-def _engine(device: "Device", encoder: str | None) -> "Summarizer":
+def _engine(
+    device: "Device", encoder: str | None, llm: "Llm | None" = None, ledger: "Ledger | None" = None
+) -> "Summarizer":
     from summarizer.engine import Summarizer
 
-    return Summarizer(device, encoder)
+    return Summarizer(device, encoder, llm, ledger)
 
 
 def _stop_gently(stop: Event, number: int) -> None:

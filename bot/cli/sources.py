@@ -3,14 +3,15 @@
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from bot.cli.failures import complaint, exit_code
-from bot.commands.parse import discussion
+from bot.cli.failures import complaint, exit_code, named
+from bot.commands.parse import to_summarize
+from bot.config.settings import Policy
 from bot.logs import redact
 from connectors.base import Connector, ReportId
 from connectors.files import is_thread_file, read_threads
@@ -22,18 +23,28 @@ from summarizer.errors import BugbriefError, InputError
 from summarizer.thread import Thread
 
 if TYPE_CHECKING:
+    from bot.config.load import Tracker
     from connectors.stackexchange.api import StackExchange
 
 _SCHEME = re.compile(r"[a-z]+://", re.IGNORECASE)
 _STARTS_WITH_HOST = re.compile(r"[\w-]+(?:\.[\w-]+)+/")
 
 
+class _Read(NamedTuple):
+    thread: Thread
+    handle: str | None = None
+    """The name by which people address the bot there."""
+    accounts: Mapping[int, str] | None = None
+
+
 class Sources:
     """Reads files and reports. A report on one of `trackers` is read with that tracker's credentials."""
 
-    def __init__(self, trackers: Sequence[TrackerSettings]) -> None:
+    def __init__(self, trackers: Sequence["Tracker"], policy: Policy) -> None:
         self.exit_code = 0
-        self._trackers = trackers
+        self._trackers = [tracker.settings for tracker in trackers]
+        # A file does not say which table it belongs to, so whoever any of them excludes is excluded.
+        self._excluded = policy.exclude_authors.union(*(tracker.policy.exclude_authors for tracker in trackers))
         self._connectors: dict[TrackerSettings, Connector] = {}
 
     def threads(self, sources: Iterable[str]) -> Iterator[Thread]:
@@ -42,26 +53,25 @@ class Sources:
             try:
                 yield from self._usable(self._read(source))
             except BugbriefError as error:
-                self._complain(error)
+                self.complain(error)
 
-    def _usable(self, threads: Iterable[tuple[Thread, str | None]]) -> Iterator[Thread]:
-        for thread, handle in threads:
+    def _usable(self, threads: Iterable[_Read]) -> Iterator[Thread]:
+        for thread, handle, accounts in threads:
             try:
                 limits.check(thread)
             except InputError as error:
-                self._complain(error)
+                self.complain(error)
             else:
-                yield discussion(thread, handle)
+                yield to_summarize(thread, handle, accounts, self._excluded)
 
-    def _read(self, source: str) -> Iterator[tuple[Thread, str | None]]:
-        """Each thread, with the name by which people address the bot there."""
+    def _read(self, source: str) -> Iterator[_Read]:
         if not source:
             raise InputError("A source is empty. Give a report's URL, a file or a folder.")
         url = _as_url(source.strip())
         if url and (post := stackexchange.locate(url)):
             with _naming(source):
                 thread = self._stack_exchange.read(post)
-            yield thread, None
+            yield _Read(thread)
             return
         if url and (found := self._locate(url)):
             yield self._fetch(*found, source)
@@ -72,9 +82,9 @@ class Sources:
             )
         for path in _files(source):
             try:
-                yield from ((thread, None) for thread in read_threads(path))
+                yield from map(_Read, read_threads(path))
             except InputError as error:
-                self._complain(error)
+                self.complain(error)
 
     @cached_property
     def _stack_exchange(self) -> "StackExchange":
@@ -89,14 +99,15 @@ class Sources:
         public = (found for kind in KINDS.values() if (found := kind.for_url(url)))
         return configured[0] if configured else next(public, None)
 
-    def _fetch(self, tracker: TrackerSettings, report: ReportId, url: str) -> tuple[Thread, str | None]:
+    def _fetch(self, tracker: TrackerSettings, report: ReportId, url: str) -> _Read:
         with _naming(url):
             if tracker not in self._connectors:
                 self._connectors[tracker] = connect(tracker)
             connector = self._connectors[tracker]
-            return connector.read(report).thread, connector.handle if tracker in self._trackers else None
+            found = connector.read(report)
+            return _Read(found.thread, connector.handle if tracker in self._trackers else None, found.accounts)
 
-    def _complain(self, error: BugbriefError) -> None:
+    def complain(self, error: BugbriefError) -> None:
         self.exit_code = max(self.exit_code, exit_code([error]))
         print(redact(complaint(error)), file=sys.stderr)
 
@@ -113,7 +124,7 @@ def _naming(url: str) -> Iterator[None]:
     try:
         yield
     except BugbriefError as error:
-        raise (InputError if isinstance(error, InputError) else BugbriefError)(f"{url}: {error}") from None
+        raise named(url, error) from None
 
 
 def _files(source: str) -> list[Path]:

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.options import Format
+from bot.cli.options import Format, LlmModelOption, LlmTokenOption, LlmUrlOption
 from summarizer.errors import InputError
-from summarizer.summary import DEFAULT_WORDS, Device, Method
+from summarizer.summary import DEFAULT_WORDS, Device, Method, ReaderName
 
 
 def _percentage(text: str) -> float:
@@ -29,6 +29,12 @@ def summarize(
         Format, typer.Option("--format", case_sensitive=False, help="How to print each summary.")
     ] = "text",
     method: Annotated[Method | None, typer.Option(help="How to choose the lines.", show_default="brief")] = None,
+    reader: Annotated[
+        ReaderName | None, typer.Option(help="Who reads the thread.", show_default="llm if one is given, else builtin")
+    ] = None,
+    llm_url: LlmUrlOption = None,
+    llm_model: LlmModelOption = None,
+    llm_token_env: LlmTokenOption = None,
     words: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="The most words to quote.", show_default=str(DEFAULT_WORDS))
     ] = None,
@@ -56,22 +62,35 @@ def summarize(
     ] = None,
 ) -> None:
     """Print the summary of each report or thread file. Nothing is posted."""
-    from bot.cli.printing import print_summaries
+    from bot.cli.llm_flags import llm_from
+    from bot.cli.printing import print_summaries, summaries
     from bot.cli.sources import Sources
-    from bot.config.settings import SummarySettings
+    from bot.config.settings import Policy, SummarySettings
 
     if words and percent:
         raise InputError("--words and --percent are two ways to set the length. Give only one.")
     if explain and output == "markdown":
         raise InputError("Markdown is the comment as it is posted. Use --explain with --format text, json or html.")
-    settings, trackers = SummarySettings(), []
+    loaded = None
     if config:
         from bot.config.load import load_config
 
         loaded = load_config(config)
-        settings, trackers = loaded.summary, [tracker.settings for tracker in loaded.trackers]
-    given = {"method": method, "max_words": words, "device": device, "encoder": encoder}
+    reader = reader or ("llm" if llm_url or llm_model else None)
+    given = {"method": method, "reader": reader, "max_words": words, "device": device, "encoder": encoder}
+    settings = loaded.summary if loaded else SummarySettings()
     settings = settings.model_copy(update={key: value for key, value in given.items() if value is not None})
-    reader = Sources(trackers)
-    print_summaries(reader.threads(sources), settings, output, percent=percent, workers=workers, explain=explain)
-    raise typer.Exit(reader.exit_code)
+    llm = settings.language_model(llm_from(loaded.llm if loaded else None, llm_url, llm_model, llm_token_env))
+    inputs = Sources(loaded.trackers if loaded else (), loaded.policy if loaded else Policy())
+    # The page's slider follows the ranks of the explanation.
+    reports = summaries(
+        inputs.threads(sources),
+        settings,
+        llm,
+        inputs.complain,
+        percent=percent,
+        workers=workers,
+        explain=explain or output == "html",
+    )
+    print_summaries(reports, output, max_words=settings.max_words, explain=explain)
+    raise typer.Exit(inputs.exit_code)

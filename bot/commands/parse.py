@@ -1,6 +1,7 @@
 """Find `/summarize` commands in comments, and take them out of what is summarized."""
 
 import re
+from collections.abc import Mapping, Set
 from dataclasses import dataclass
 from typing import Literal, cast, get_args
 
@@ -37,10 +38,28 @@ def commands_in(body: str, handle: str | None = None) -> dict[int, Command]:
     return {index: _command(match[1] or "") for index, match in found.items() if index not in inert}
 
 
-def discussion(thread: Thread, handle: str | None = None) -> Thread:
-    """The thread without summaries and command lines. A reply that holds nothing else is dropped."""
-    kept = (_without_commands(comment, handle) for comment in thread.comments if not _is_summary(comment))
-    return thread.model_copy(update={"comments": tuple(comment for comment in kept if comment)})
+def to_summarize(
+    thread: Thread,
+    handle: str | None = None,
+    accounts: Mapping[int, str] | None = None,
+    excluded: Set[str] = frozenset(),
+) -> Thread:
+    """The thread without summaries and command lines. A reply that holds nothing else is dropped.
+
+    The comments of `excluded` accounts, and of people who said `optout`, are marked as opted out.
+    """
+    account_of = accounts or {comment.number: comment.author.lower() for comment in thread.comments}
+    comments = [comment for comment in thread.comments if not _is_summary(comment)]
+    unwilling = excluded | {
+        account_of.get(comment.number, "")
+        for comment in comments
+        if not comment.bot and Command("optout") in commands_in(comment.body, handle).values()
+    }
+    kept = tuple(
+        comment.model_copy(update={"opted_out": True}) if account_of.get(comment.number) in unwilling else comment
+        for comment in filter(None, (_without_commands(comment, handle) for comment in comments))
+    )
+    return thread.model_copy(update={"comments": kept})
 
 
 def count_replies(thread: Thread, handle: str | None = None) -> int:

@@ -56,8 +56,6 @@ class Orders:
     scale: float = 1
     pinned: frozenset[str] = frozenset()
     dropped: frozenset[str] = frozenset()
-    opted_out: frozenset[str] = field(default=frozenset(), repr=False)
-    """The accounts that asked not to be quoted here."""
     usage: bool = False
     asked: bool = False
     """Someone awaits an answer, so there is no lull to wait for."""
@@ -136,8 +134,6 @@ def obey(
         targets = named(command.targets, report.thread.comments, shows_numbers=shows_numbers)
         orders = _apply(orders, command.verb, targets, ask.at)
     verbs = {each.verb for each in commands}
-    if "optout" in verbs:
-        orders = replace(orders, opted_out=orders.opted_out | {ask.account})
     if verbs:
         orders = replace(orders, usage="help" in verbs)
     if record.status != "pending":

@@ -1,7 +1,6 @@
 """Read `bot.toml`. An error names the key and the fix, and never shows a value, which might be a secret."""
 
 import json
-import os
 import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -16,17 +15,19 @@ from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError
 
 from bot.config.settings import Policy, SummarySettings, TopLevel
-from bot.logs import keep_secret
+from bot.logs import keep_secret, keep_secrets
 from connectors.registry import KINDS
 from connectors.settings import TrackerSettings
 from summarizer.errors import InputError
+from summarizer.readers.llm.settings import Llm
 
 _Model = TypeVar("_Model", bound=BaseModel)
 
-_HOMES = {
+_HOMES: dict[str, Iterable[str]] = {
     "to the top of the file, above every table": TopLevel.model_fields,
     "under [summary]": SummarySettings.model_fields,
     "under [policy]": Policy.model_fields,
+    "under [llm]": ("model", "context", "parallel", "daily_tokens", "send_restricted"),
 }
 _LIST = 'write a list, such as ["one", "two"]'
 _FIXES = {
@@ -47,6 +48,8 @@ class Tracker:
     settings: TrackerSettings
     summary: SummarySettings
     policy: Policy
+    llm: Llm | None = None
+    """The language model, if it reads this tracker's reports."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,8 @@ class Config:
     dry_run: bool
     poll_every: timedelta
     summary: SummarySettings
+    llm: Llm | None
+    policy: Policy
     trackers: tuple[Tracker, ...]
     json_logs: bool
     metrics: tuple[str, int] | None
@@ -66,11 +71,14 @@ def load_config(path: Path) -> Config:
     data, folder = _read(path), path.absolute().parent
     try:
         top = _validate(TopLevel, data, folder)
-        trackers = tuple(_tracker(table, data, folder, place) for place, table in enumerate(top.tracker, 1))
+        keep_secrets(top.llm or ())
+        trackers = tuple(_tracker(table, data, top.llm, folder, place) for place, table in enumerate(top.tracker, 1))
         _refuse_repeats(trackers)
         database, json_logs = _database(top.database, folder), top.log_format == "json"
         metrics = (top.metrics_host, top.metrics_port) if top.metrics_port else None
-        return Config(database, top.dry_run, top.poll_every, top.summary, trackers, json_logs, metrics)
+        return Config(
+            database, top.dry_run, top.poll_every, top.summary, top.llm, top.policy, trackers, json_logs, metrics
+        )
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
@@ -88,7 +96,9 @@ def _read(path: Path) -> dict[str, Any]:
         raise InputError(f"{path} is not valid TOML: {error}.") from None
 
 
-def _tracker(table: Mapping[str, object], data: Mapping[str, Any], folder: Path, place: int) -> Tracker:
+def _tracker(
+    table: Mapping[str, object], data: Mapping[str, Any], llm: Llm | None, folder: Path, place: int
+) -> Tracker:
     where = f" in [[tracker]] number {place}"
     kind = KINDS.get(str(table.get("kind")))
     if kind is None:
@@ -99,13 +109,10 @@ def _tracker(table: Mapping[str, object], data: Mapping[str, Any], folder: Path,
     settings = _validate(kind, own, folder, where)
     if not settings.projects:
         raise InputError(f"`projects`{where}: name at least one project.")
-    for key, variable in settings:
-        if key.endswith("_env") and variable:
-            keep_secret(os.environ.get(variable, "").strip())
+    keep_secrets(settings)
+    style = _validate(SummarySettings, data.get("summary", {}) | summary, folder, where)
     return Tracker(
-        settings,
-        _validate(SummarySettings, data.get("summary", {}) | summary, folder, where),
-        _validate(Policy, data.get("policy", {}) | policy, folder, where),
+        settings, style, _validate(Policy, data.get("policy", {}) | policy, folder, where), style.language_model(llm)
     )
 
 
@@ -118,7 +125,8 @@ def _validate(model: type[_Model], data: Mapping[str, object], folder: Path, whe
 
 def _explain(error: ErrorDetails, known: Iterable[str], where: str) -> str:
     path = [part for part in error["loc"] if isinstance(part, str)]
-    if len(path) > 1 and path[0] in ("summary", "policy"):
+    if len(path) > 1 and path[0] in ("summary", "policy", "llm"):
+        known = Llm.model_fields if path[0] == "llm" else known
         where = f" in [{path.pop(0)}]"
     if error["type"] == "extra_forbidden":
         fix = f"unknown key; {_hint(path[0], known)}"
@@ -132,6 +140,8 @@ def _explain(error: ErrorDetails, known: Iterable[str], where: str) -> str:
 def _hint(key: str, known: Iterable[str]) -> str:
     if key in ("summary", "policy"):
         return "write its keys straight into the [[tracker]] table"
+    if key in ("api_key", "token", "key") and "token_env" in known:
+        return "put the secret in an environment variable, and give its name as `token_env`"
     for home, keys in _HOMES.items():
         if key in keys:
             return f"move it {home}"

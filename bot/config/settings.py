@@ -7,7 +7,9 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StrictBool, StrictInt
 
 from connectors.settings import ConfigPath
-from summarizer.summary import DEFAULT_WORDS, Device, Method
+from summarizer.errors import InputError
+from summarizer.readers.llm.settings import Llm
+from summarizer.summary import DEFAULT_WORDS, Device, Method, ReaderName
 
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 _SPAN = r"(\d{1,12}(?:\.\d+)?) *(s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?|w(?:eeks?)?) *"
@@ -53,10 +55,22 @@ class SummarySettings(Table):
     """The `[summary]` table."""
 
     method: Method = "brief"
+    reader: ReaderName | None = None
+    """None is "llm" if there is an `[llm]` table, and otherwise "builtin"."""
     max_words: Annotated[StrictInt, Field(ge=20)] = DEFAULT_WORDS
     device: Device = "auto"
     encoder: ConfigPath | None = None
     docs_url: Annotated[str, Field(pattern="^https?://")] | None = None
+
+    def language_model(self, llm: Llm | None) -> Llm | None:
+        """`llm`, if it is the reader under these settings."""
+        if self.reader == "llm" and llm is None:
+            raise InputError(
+                "The llm reader needs an [llm] table with `url` and `model`, or --llm-url and --llm-model."
+            )
+        if self.reader == "llm" and self.method != "brief":
+            raise InputError(f"The llm reader serves the brief method, and {self.method} has no reader. Choose one.")
+        return llm if self.reader != "builtin" and self.method == "brief" else None
 
 
 class Policy(Table):
@@ -90,5 +104,6 @@ class TopLevel(Table):
     metrics_port: Annotated[StrictInt, Field(ge=1, le=65_535)] | None = None
     metrics_host: Annotated[str, Field(min_length=1)] = "127.0.0.1"
     summary: SummarySettings = SummarySettings()
+    llm: Llm | None = None
     policy: Policy = Policy()
     tracker: list[dict[str, object]] = Field(default_factory=list)

@@ -5,12 +5,13 @@ from datetime import datetime
 from functools import cached_property
 
 from bot.commands.intake import Intake
-from bot.commands.parse import count_replies, discussion
+from bot.commands.parse import count_replies, to_summarize
 from bot.commands.permissions import Orders, id_of
 from bot.config.load import Tracker
 from bot.config.settings import Policy, SummarySettings
 from bot.decide import quoted_sources
 from bot.decide.own_comments import OwnComments, find_own, undoing, written_at
+from bot.render.readback import without
 from bot.store.record import CommandRecord, Record, digest
 from bot.store.store import Store
 from connectors.base import Connector, Report
@@ -29,6 +30,8 @@ class ReportState:
     pending: dict[str, CommandRecord]
     """The commands that await an answer, by the id of their comment."""
     request: Request
+    model: str | None
+    """The language model that reads it, if one does."""
     count: int
     can_edit: bool
     barred: str | None
@@ -37,6 +40,7 @@ class ReportState:
     """What a person did to the summary."""
     changed: dict[str, str]
     """What became of each comment that was once quoted and is no longer as it was."""
+    read_at: datetime
 
     @property
     def exposed(self) -> bool:
@@ -45,6 +49,18 @@ class ReportState:
         if self.own.standing:
             return any(source.standing for source in lost)
         return main is not None and main.withdrawn and any(main.id in source.summaries for source in lost)
+
+    @cached_property
+    def remnant(self) -> str | None:
+        """If the summary shows text that must go, what is left of it without those lines."""
+        summary, thread = self.own.standing, self.request.thread
+        # Where comments cannot be edited, a stranger's opt-out holds only from the next summary.
+        barred = set(self.request.dropped if self.can_edit or self.orders.by_maintainer else ())
+        if summary is None or not (barred or self.exposed):
+            return None
+        edited = {key for key in self.changed if self.record.sources[key].standing}
+        barred |= {each.number for each in thread.comments if id_of(each) in edited}
+        return without(summary.body, [each for each in thread.comments if each.number not in barred])
 
     @property
     def left_alone(self) -> bool:
@@ -63,7 +79,7 @@ class ReportState:
     def basis(self) -> str:
         """A digest of all that the summary's text depends on."""
         asked = self.request
-        settings = (asked.method, asked.max_words, sorted(asked.pinned), sorted(asked.dropped), self.usage)
+        settings = (asked.method, self.model, asked.max_words, sorted(asked.pinned), sorted(asked.dropped), self.usage)
         return digest(f"{settings} {asked.thread.model_dump()}")
 
 
@@ -76,22 +92,22 @@ def read_state(record: Record, connector: Connector, store: Store, tracker: Trac
     summaries = {each.id for each in own.listed}
     others = tuple(each for each in report.thread.comments if id_of(each) not in summaries)
     report = replace(report, thread=report.thread.model_copy(update={"comments": others}))
-    thread = discussion(report.thread, connector.handle)
+    thread = to_summarize(report.thread, connector.handle, report.accounts, tracker.policy.exclude_authors)
 
     # A command may arrive between a read and its write, so times decide only where their records were lost.
     answered_at = written_at(own.main) if own.main and record.replies is None else None
-    barred = _barred(report, tracker.policy)
+    barred = _barred(report, tracker)
     orders, pending = Intake(report, connector, store, tracker.policy, now, answered_at, barred is not None).take()
 
     undone = undoing(own, record, orders.off_at)
     count = count_replies(report.thread, connector.handle)
     record = _caught_up(replace(record, url=thread.url, replies=count), own, thread)
-    unwilling = tracker.policy.exclude_authors | orders.opted_out
-    opted_out = {number for number, account in report.accounts.items() if account in unwilling}
     request = _request(thread, orders, tracker.summary)
-    request = replace(request, dropped=request.dropped | opted_out)
     changed = quoted_sources.changed(record.sources, thread)
-    return ReportState(report, record, own, orders, pending, request, count, can_edit, barred, undone, changed)
+    model = tracker.llm.model if tracker.llm else None
+    return ReportState(
+        report, record, own, orders, pending, request, model, count, can_edit, barred, undone, changed, now
+    )
 
 
 def _heeding_stale_labels(report: Report, policy: Policy) -> Report:
@@ -101,9 +117,12 @@ def _heeding_stale_labels(report: Report, policy: Policy) -> Report:
     return report
 
 
-def _barred(report: Report, policy: Policy) -> str | None:
-    if report.restricted and not policy.include_restricted:
+def _barred(report: Report, tracker: Tracker) -> str | None:
+    policy = tracker.policy
+    if report.thread.restricted and not policy.include_restricted:
         return "the report is not public, and include_restricted is off"
+    if report.thread.restricted and tracker.llm and not tracker.llm.send_restricted:
+        return "the report is not public, and send_restricted in [llm] is off"
     if report.unwritable:
         return report.unwritable
     if excluded := policy.exclude_labels & {label.lower() for label in report.labels}:

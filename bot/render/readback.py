@@ -3,25 +3,28 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from bot.render.lines import CONFIRMED, DISPUTED, HEADINGS, NEUTRAL_HEADINGS, href
-from bot.render.marker import fingerprint, unsigned
+from bot.render.marker import fingerprint, signed, unsigned
 from summarizer.summary import Section
 from summarizer.thread import Comment, Thread
 
 _MATERIAL: set[Section] = {"cause", "solution", "disputed", "status"}
 _SECTIONS = {heading: section for headings in (HEADINGS, NEUTRAL_HEADINGS) for section, heading in headings.items()}
+_TAKEN_OUT = "What this summary quoted has been taken out, and a new one will follow."
 _TITLE = re.compile(r"\A(\W*Summary of )(?:[\d,]+ comments?|this report)")
 _POSITION = re.compile(r"(?<=[\[ ])\d+(?=\]\(http)")
 _POINTER = re.compile(r"comment (?P<number>\d{1,18})|(?P<url>https?://[^\s()]+)")
 # Names and URLs hold no parentheses, so the last group of the line is ours whatever the quotation says.
 _SOURCE = re.compile(r" \((?:[^()]*+\([^()]*+\)|[^()]*+)\)$")
-_VERDICT = re.compile(f" (?=[{CONFIRMED}{DISPUTED}])")
+_MARK = re.compile(f" (?=[{CONFIRMED}{DISPUTED}])")
 
 
 @dataclass(frozen=True)
 class _Entry:
     section: Section
+    written: str
     quotation: str
     citations: str
     sources: str
@@ -56,6 +59,24 @@ def lost_sources(body: str, thread: Thread) -> list[str]:
     return [each for each in dict.fromkeys(pointers) if not _named(each, thread.comments)]
 
 
+def without(body: str, quotable: Sequence[Comment]) -> str | None:
+    """The summary less each line that holds words from outside `quotable`. None if it has no such line."""
+    parts = list(_parts(body))
+    kept = [
+        part
+        for part in parts
+        if isinstance(part, str) or all(_named(found[0], quotable) for found in _POINTER.finditer(part.sources))
+    ]
+    if len(kept) == len(parts):
+        return None
+    rows = [] if any(isinstance(part, _Entry) for part in kept) else [f"\n{_TAKEN_OUT}"]
+    for part, following in zip_longest(kept[1:], kept[2:]):
+        text = (part if isinstance(part, str) else part.written).rstrip()
+        if text.strip("*:") not in _SECTIONS or isinstance(following, _Entry):
+            rows.append(text if text.startswith("- ") else f"\n{text}")
+    return signed("\n".join([str(kept[0]).rstrip(), *rows]), hidden=body.rstrip().endswith("-->"))
+
+
 def _named(citations: str, comments: Sequence[Comment]) -> frozenset[int]:
     pointers = list(_POINTER.finditer(citations))
     numbers = {int(found["number"]) for found in pointers if found["number"]}
@@ -71,16 +92,24 @@ def _place(url: str) -> str:
 
 
 def _entries(body: str) -> Iterator[_Entry]:
+    return (part for part in _parts(body) if isinstance(part, _Entry))
+
+
+def _parts(body: str) -> Iterator[_Entry | str]:
+    """The summary's lines, and the text around them."""
     section = None
     # Whatever is quoted stands in a bullet or is indented, so only our own lines start at the margin.
     for part in re.split(r"\n(?=\S)", unsigned(body)):
         if not part.startswith("- "):
             section = _SECTIONS.get(part.strip("*:\n"))
-        elif section:
-            head, _, below = part.partition("\n")
-            sourced, *verdicts = _VERDICT.split(head)
-            source = _SOURCE.search(sourced)
-            quotation, name = (sourced[: source.start()], source[0]) if source else (sourced, "")
-            citations = [name.rpartition(", ")[2], *(verdict.rpartition("”")[2] for verdict in verdicts)]
-            sources = [citations[0], *(verdict.rpartition("”")[2] for verdict in verdicts if "”" in verdict)]
-            yield _Entry(section, f"{quotation}\n{below}".strip(), " ".join(citations), " ".join(sources))
+        yield _entry(section, part) if section and part.startswith("- ") else part
+
+
+def _entry(section: Section, written: str) -> _Entry:
+    head, _, below = written.partition("\n")
+    sourced, *marks = _MARK.split(head)
+    source = _SOURCE.search(sourced)
+    quotation, name = (sourced[: source.start()], source[0]) if source else (sourced, "")
+    citations = [name.rpartition(", ")[2], *(mark.rpartition("”")[2] for mark in marks)]
+    sources = [citations[0], *(mark.rpartition("”")[2] for mark in marks if "”" in mark)]
+    return _Entry(section, written, f"{quotation}\n{below}".strip(), " ".join(citations), " ".join(sources))

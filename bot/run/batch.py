@@ -1,9 +1,9 @@
 """Take some due reports from read to write: read each, summarize them together, then decide and write in turn."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from threading import Event
 from typing import Protocol
 
@@ -26,13 +26,15 @@ from summarizer.summary import Method, Request, Summary
 
 log = structlog.get_logger(__name__)
 
+_FRESH_FOR = timedelta(seconds=30)
+
 
 class Engine(Protocol):
     """What the bot needs of `summarizer.engine.Summarizer`."""
 
     def load(self, method: Method) -> object: ...
 
-    def summarize(self, requests: Iterable[Request]) -> Iterator[Summary]: ...
+    def attempt(self, requests: Iterable[Request]) -> Iterator[Summary | BugbriefError]: ...
 
 
 @dataclass
@@ -45,7 +47,7 @@ class PassResult:
     out_of_time: bool = False
     """Work that is due was left for the next pass."""
     resume_at: datetime | None = None
-    """When work that was held up by a rate limit, or by doubt about a post, can go on."""
+    """When work that was held up by a rate limit, doubt about a post or a change under way can go on."""
 
 
 def explained(error: Exception) -> BugbriefError:
@@ -75,11 +77,13 @@ class Batch:
                 return
             with self._guarded(report):
                 states.extend(filter(None, [self._read(self.store.record(report))]))
-        for state, summary in zip(states, self._summarize(states), strict=True):
+        states.sort(key=lambda state: state.remnant is None)
+        self._load(states)
+        for state, result in zip(states, self._summarize(states), strict=True):
             if self.stop.is_set():
                 return
             with self._guarded(state.report.id):
-                self._finish(state, summary or next(self.engine.summarize([state.request])))
+                self._finish(state, result)
 
     def _read(self, record: Record) -> ReportState | None:
         """Settle the report if that takes no summary, and return its state otherwise."""
@@ -99,17 +103,44 @@ class Batch:
             return None
         return state
 
-    def _summarize(self, states: list[ReportState]) -> Sequence[Summary | None]:
-        """The summaries, or None for each if one of the threads is at fault and they must be tried singly."""
-        if not states:
-            return []
-        self.engine.load(self.tracker.summary.method)
+    def _load(self, states: list[ReportState]) -> None:
         try:
-            return list(self.engine.summarize([state.request for state in states]))
-        except Exception:
-            return [None] * len(states)
+            if states:
+                self.engine.load(self.tracker.summary.method)
+        except BugbriefError:
+            for state in states:
+                with self._guarded(state.report.id):
+                    self._writer(state).cut_down()
+            raise
 
-    def _finish(self, state: ReportState, summary: Summary) -> None:
+    def _summarize(self, states: list[ReportState]) -> Iterator[Summary | Exception]:
+        """Each summary as soon as it is ready, or why there is none."""
+        requests, done = [replace(state.request, urgent=state.remnant is not None) for state in states], 0
+        try:
+            for result in self.engine.attempt(requests):
+                done += 1
+                yield result
+        except Exception as error:
+            if len(requests) == 1:
+                yield error
+                return
+            log.warning("a batch failed, so its threads are tried singly", reason=type(error).__name__)
+            for state in states[done:]:
+                yield from self._summarize([state])
+
+    def _finish(self, state: ReportState, summary: Summary | Exception) -> None:
+        # A language model can take minutes, in which a source may be deleted or the summary rewritten.
+        if self.clock() - state.read_at > _FRESH_FOR:
+            if (fresh := self._read(self.store.record(state.report.id))) is None:
+                return
+            if fresh.basis != state.basis and isinstance(summary, Summary):
+                self._writer(fresh).cut_down()
+                self.outcome.resume_at = self.clock()
+                return
+            state = fresh
+        if isinstance(summary, Exception):
+            self._writer(state).cut_down()
+            raise summary
         draft, now = self._draft(state, summary) if summary.items else None, self.clock()
         body = draft.body if draft else None
         self._carry_out(state, after_summarizing(state, body, self.tracker.policy, self._slot(now), now), draft)
@@ -129,9 +160,12 @@ class Batch:
         return Draft(body, [comment for comment in thread.comments if comment.number in numbers])
 
     def _carry_out(self, state: ReportState, decision: Decision, draft: Draft | None = None) -> None:
-        record = Writer(state, self.connector, self.store, self.tracker.policy, self.clock).carry_out(decision, draft)
+        record = self._writer(state).carry_out(decision, draft)
         if record.work == "doubt":
             self.outcome.resume_at = record.due_at
+
+    def _writer(self, state: ReportState) -> Writer:
+        return Writer(state, self.connector, self.store, self.tracker.policy, self.clock)
 
     def _slot(self, now: datetime) -> datetime:
         return next_slot(self.store.automatic_posts(now - HOUR), self.tracker.policy, now)

@@ -11,16 +11,17 @@ from threading import Event
 import structlog
 
 from bot.config.load import Config, Tracker
-from bot.config.settings import SummarySettings
 from bot.run.batch import Engine, PassResult
 from bot.run.dry_run import DryRun
 from bot.run.worker import Worker, utc_now
 from bot.store.database import IN_MEMORY, Database
+from bot.store.ledger import StoredLedger
 from bot.store.store import Store
 from connectors.base import Connector
 from connectors.errors import AccessError
 from connectors.registry import connect
 from summarizer.errors import BugbriefError, InputError
+from summarizer.readers.llm.ledger import Ledger
 
 log = structlog.get_logger(__name__)
 
@@ -33,7 +34,7 @@ def open_workers(
     config: Config,
     stop: Event,
     show: Callable[[str], None],
-    engine_for: Callable[[SummarySettings], Engine],
+    engine_for: Callable[[Tracker, Ledger], Engine],
     clock: Callable[[], datetime] = utc_now,
 ) -> Iterator[list[Worker]]:
     """A worker for each tracker. A dry run hands its writes to `show`, and keeps its state in memory alone."""
@@ -48,7 +49,7 @@ def open_workers(
                 tracker,
                 partial(open_connector, tracker),
                 Store(database, tracker.settings.address),
-                engine_for(tracker.summary),
+                engine_for(tracker, StoredLedger(database, clock)),
                 clock,
                 stop,
             )

@@ -31,6 +31,8 @@ class Draft:
 
     body: str
     quoted: Sequence[Comment]
+    current: bool = True
+    """False for what is left of an old summary, which stands only until a new one can be made."""
 
 
 @dataclass
@@ -67,6 +69,21 @@ class Writer:
         if not decision.wait or (decision.wait[0] != "doubt" and (standing or not state.summoned)):
             self._answer()
         return self._conclude(decision)
+
+    def cut_down(self) -> None:
+        """Take the text that must go out of the summary, when no new one can be made. The report stays due."""
+        state, summary, remnant = self.state, self.state.own.standing, self.state.remnant
+        if summary is None or remnant is None:
+            return
+        decision = Decision("quoted text had to go, and no new summary could be made", "edit")
+        self._report_losses(decision)
+        if state.can_edit:
+            quoted = quoted_sources.still_quoted(
+                self._record.sources, replace(summary, body=remnant), state.request.thread
+            )
+            self._write(decision, Draft(remnant, quoted, current=False))
+        else:
+            self._withdraw(summary.id, decision.reason)
 
     def retract(self) -> None:
         """Withdraw the standing summary for the admin. The record keeps its id, as if a person had removed it."""
@@ -128,7 +145,7 @@ class Writer:
             self._record,
             comment_id=comment,
             revision=digest(draft.body),
-            basis=self.state.basis,
+            basis=self.state.basis if draft.current else None,
             posting_at=None,
             retired=tuple(each for each in self._record.retired if each != comment),
             sources=quoted_sources.now_quoting(self._record.sources, comment, draft.quoted, at),

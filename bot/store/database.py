@@ -11,7 +11,7 @@ from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from filelock import BaseFileLock, FileLock, Timeout
-from sqlalchemy import URL, Connection, NullPool, StaticPool, create_engine, func, make_url, select
+from sqlalchemy import URL, Connection, MetaData, NullPool, StaticPool, create_engine, func, make_url, select
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from bot.store.record import digest
@@ -32,10 +32,6 @@ class DatabaseError(BugbriefError):
     """The database cannot be used. Nothing is written to a tracker without it."""
 
 
-class OutdatedError(DatabaseError):
-    """The schema is missing or old, and may not be changed."""
-
-
 def file_of(url: URL) -> Path | None:
     """The file of an SQLite database that has one."""
     name = url.database if url.get_backend_name() == "sqlite" else None
@@ -48,7 +44,7 @@ class Database:
     def __init__(self, url: URL, *, migrate: bool = True) -> None:
         """Raises `DatabaseError` if it cannot be opened, or is from a newer release, which is left untouched.
 
-        Without `migrate` nothing is written, and a missing or older schema raises `OutdatedError`.
+        Without `migrate` nothing is written, and it may be `outdated`: its schema is missing or old.
         """
         self.url = url
         sqlite = url.get_backend_name() == "sqlite"
@@ -103,12 +99,23 @@ class Database:
         else:
             yield True
 
+    def upgraded_copy(self) -> "Database":
+        """An outdated database's rows at today's schema, in memory. This one is left as it is."""
+        copy, tables = Database(IN_MEMORY, migrate=False), MetaData()
+        with _MIGRATING, self.begin() as source, copy.begin() as target:
+            command.upgrade(_alembic(target), self._schema or "base")
+            tables.reflect(target, only=lambda name, _: name != "alembic_version")
+            for table in tables.sorted_tables:
+                for rows in source.execute(table.select()).mappings().partitions(1000):
+                    target.execute(table.insert(), [dict(row) for row in rows])
+            command.upgrade(_alembic(target), "head")
+        return copy
+
     def _file_lock(self, name: str) -> BaseFileLock | None:
         return FileLock(Path(f"{self._file.resolve()}.locks", digest(name))) if self._file else None
 
     def _migrate(self, connection: Connection, *, allowed: bool) -> None:
-        config = Config(attributes={"connection": connection})
-        config.set_main_option("script_location", str(files("migrations")).replace("%", "%%"))
+        config = _alembic(connection)
         steps = [step.revision for step in ScriptDirectory.from_config(config).walk_revisions()]
         current = MigrationContext.configure(connection).get_current_revision()
         if current is not None and current not in steps:
@@ -116,8 +123,10 @@ class Database:
                 f"The database {self._name} is from a newer bugbrief (schema {current}), and was left untouched. "
                 "Upgrade bugbrief, or name another `database`."
             )
-        if current != steps[0] and not allowed:
-            raise OutdatedError(f"The database {self._name} has not been set up for this release.")
+        self._schema = steps[0] if allowed else current
+        self.outdated = self._schema != steps[0]
+        if self.outdated:
+            return
         if self._engine.name == "sqlite":
             # Commits then wait for no disk. A power cut may lose the last few, but the tracker is the truth.
             connection.exec_driver_sql("PRAGMA journal_mode = WAL")
@@ -138,6 +147,12 @@ class Database:
         except (DBAPIError, OSError) as error:
             cause = " ".join(str(error.orig if isinstance(error, DBAPIError) else error).split())
             raise DatabaseError(f"Cannot use the database {self._name}: {cause}. Check `database`.") from None
+
+
+def _alembic(connection: Connection) -> Config:
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(files("migrations")).replace("%", "%%"))
+    return config
 
 
 def _key(name: str) -> int:

@@ -2,24 +2,27 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
-from contextlib import AbstractContextManager, closing, suppress
+from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
 from sqlalchemy import URL, ColumnElement, Row, Select, Table, and_, func, select
 
-from bot.store.database import IN_MEMORY, Database, OutdatedError, file_of
+from bot.store.database import IN_MEMORY, Database, file_of
 from bot.store.tables import notices, projects, reports, writes
 from connectors.base import Quota, ReportId
 
 
 def open_to_read(url: URL) -> AbstractContextManager[Database]:
-    """The database as it is. An empty one stands in until a live run has set it up."""
-    if (file := file_of(url)) is None or file.exists():
-        with suppress(OutdatedError):
-            return closing(Database(url, migrate=False))
-    return closing(Database(IN_MEMORY))
+    """The database as it is. Until a live run has set it up or upgraded it, a copy in memory stands in."""
+    if (file := file_of(url)) and not file.exists():
+        return closing(Database(IN_MEMORY))
+    database = Database(url, migrate=False)
+    if not database.outdated:
+        return closing(database)
+    with closing(database):
+        return closing(database.upgraded_copy())
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,7 @@ WriteResult = Literal["unknown", "done", "failed"]
 _KEEP_WRITES = timedelta(days=30)
 _RECORD = TypeAdapter(Record)
 _COMMAND = TypeAdapter(CommandRecord)
+_COMMANDS = select(*(column.label(column.key) for column in commands.c))
 
 
 class Store:
@@ -102,13 +103,13 @@ class Store:
     # Commands
 
     def commands(self, report: ReportId) -> dict[str, CommandRecord]:
-        rows = self._rows(select(commands).where(self._at(commands, **asdict(report))))
+        rows = self._rows(_COMMANDS.where(self._at(commands, **asdict(report))))
         return {row["key"]: _COMMAND.validate_python(dict(row)) for row in rows}
 
     def recent_commands(self, since: datetime) -> list[CommandRecord]:
         """Those on any of the tracker's reports that count against the caps."""
         taken = and_(commands.c.at > since, commands.c.status.in_(("pending", "answered")))
-        rows = self._rows(select(commands).where(self._at(commands, maintainer=False), taken))
+        rows = self._rows(_COMMANDS.where(self._at(commands, maintainer=False), taken))
         return [_COMMAND.validate_python(dict(row)) for row in rows]
 
     def save_command(self, report: ReportId, command: CommandRecord) -> None:

@@ -102,3 +102,22 @@ notices = Table(
     Column("at", Moment, nullable=False),
     Column("text", Text, nullable=False),
 )
+
+# What the language model last answered about each thread: passage ids, under digests.
+answers = Table(
+    "answers",
+    metadata,
+    *_names("thread", key=True),
+    Column("answers", JSON, nullable=False),
+)
+
+# One row for each request to the language model.
+spending = Table(
+    "spending",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("at", Moment, nullable=False),
+    Column("prompt_tokens", Integer, nullable=False),
+    Column("answer_tokens", Integer, nullable=False),
+    Index("spending_recent", "at"),
+)

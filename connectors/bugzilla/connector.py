@@ -11,8 +11,8 @@ from connectors.bugzilla.replies import WITHDRAWN, Account, Bugs, Created, Exten
 from connectors.bugzilla.settings import BugzillaSettings
 from connectors.bugzilla.threads import as_report, short_name
 from connectors.errors import AccessError, GoneError, RefusedError, UnavailableError
-from connectors.settings import secret_from
 from connectors.watermark import Watermark
+from summarizer.credentials import secret_from
 from summarizer.errors import InputError
 
 DIALECT = Dialect(markup="plain", max_chars=65_535, cite="phrase", shows_numbers=True)

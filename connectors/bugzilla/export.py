@@ -55,7 +55,7 @@ def _thread(site: str, element: Any) -> Thread:
             summary=element.findtext("short_desc"),
             is_open=not resolution,
             resolution=resolution,
-            groups=(),
+            groups=tuple(group.text or "" for group in element.iterfind("group")),
             assigned_to=element.findtext("assigned_to", ""),
             cc_detail=tuple(User(name=who.text or "", real_name=who.get("name", "")) for who in element.iter("who")),
         )

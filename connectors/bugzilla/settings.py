@@ -7,8 +7,9 @@ from urllib.parse import parse_qs, urlsplit
 from pydantic import Field, field_validator
 
 from connectors.base import ReportId
-from connectors.settings import TrackerSettings, VariableName
-from connectors.urls import site_root
+from connectors.settings import TrackerSettings
+from summarizer.credentials import VariableName
+from summarizer.urls import site_root
 
 _PAGE = re.compile(r"/(?:rest|\w+\.cgi)$")
 

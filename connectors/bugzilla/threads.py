@@ -28,7 +28,6 @@ def as_report(report: ReportId, site: str, bug: Bug, notes: Sequence[Note], me: 
         labels=frozenset([*bug.keywords, *re.findall(r"\[([^][]+)\]", bug.whiteboard)]),
         accounts={note.count: note.creator.lower() for note in notes if note.shown},
         assignees=frozenset(filter(None, [bug.assigned_to.lower()])),
-        restricted=bool(bug.groups),
     )
 
 
@@ -67,6 +66,7 @@ def as_thread(site: str, bug: Bug, notes: Sequence[Note], bots: Collection[str] 
         state="open" if bug.is_open else "closed",
         resolution=bug.resolution or None,
         comments=tuple(comments),
+        restricted=bool(bug.groups),
     )
 
 

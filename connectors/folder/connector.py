@@ -60,7 +60,6 @@ class FolderConnector:
             labels=frozenset(map(str, labels if isinstance(labels, list) else filter(None, [labels]))),
             accounts={each.number: each.author.lower() for each in comments},
             assignees=frozenset(each.author.lower() for each in comments if each.role == "maintainer"),
-            restricted=bool(entry.record.get("restricted")),
             unwritable=_EXPORT if is_export(entry.record) else None,
         )
 

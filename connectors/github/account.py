@@ -10,7 +10,7 @@ from connectors.errors import AccessError, GoneError, RefusedError
 from connectors.github.api import Api
 from connectors.github.replies import User
 from connectors.github.settings import GitHubSettings
-from connectors.settings import secret_from
+from summarizer.credentials import secret_from
 from summarizer.errors import InputError
 
 BOT_SUFFIX = "[bot]"

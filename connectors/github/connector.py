@@ -61,7 +61,8 @@ class GitHubConnector:
         if issue.repository_url.lower() != repository.url.lower() or str(issue.number) != report.number:
             raise GoneError(f"{report} was transferred to {issue.html_url}")
         replies = _replies(api, f"{api.path_of(repository.url)}/issues/{report.number}/comments", issue.comments)
-        thread = as_thread(issue, replies)
+        restricted = repository.private or repository.visibility != "public"
+        thread = as_thread(issue, replies).model_copy(update={"restricted": restricted})
         self._note_badges(report.project, thread)
         own = tuple(_as_own(reply) for reply in replies if reply.author.lower() == self.login)
         return Report(
@@ -70,7 +71,6 @@ class GitHubConnector:
             own=own,
             labels=frozenset(label if isinstance(label, str) else label.name for label in issue.labels),
             accounts={comment.number: comment.author.lower() for comment in thread.comments},
-            restricted=repository.private or repository.visibility != "public",
             unwritable=_unwritable(repository, issue, has_own=bool(own)),
             locked=issue.locked and not repository.archived,
             pin_free=issue.pin_free,

@@ -8,9 +8,10 @@ from urllib.parse import urlsplit
 from pydantic import Field, field_validator, model_validator
 
 from connectors.base import ReportId
-from connectors.settings import ConfigPath, TrackerSettings, VariableName
-from connectors.urls import site_root
+from connectors.settings import ConfigPath, TrackerSettings
+from summarizer.credentials import VariableName
 from summarizer.errors import InputError
+from summarizer.urls import site_root
 
 PUBLIC_API = "https://api.github.com"
 

@@ -9,7 +9,7 @@ from pydantic import Field, field_validator
 
 from connectors.base import ReportId
 from connectors.settings import ConfigPath, TrackerSettings
-from connectors.urls import site_root
+from summarizer.urls import site_root
 
 PRODUCTION = "https://api.launchpad.net"
 

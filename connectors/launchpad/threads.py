@@ -31,6 +31,7 @@ def as_report(
         state="closed" if resolution else "open",
         resolution=resolution,
         comments=tuple(_as_comment(message, bug, assignees, bots) for message in shown),
+        restricted=bug.private or bug.information_type not in ("Public", "Public Security"),
     )
     # A comment counts as the reporter's answer in every project that waits for one, not only in ours.
     waiting = any(task.status.startswith("Incomplete") for task in tasks)
@@ -41,7 +42,6 @@ def as_report(
         labels=frozenset(bug.tags),
         accounts={message.number: message.owner or _NOBODY for message in shown},
         assignees=assignees,
-        restricted=bug.private or bug.information_type not in ("Public", "Public Security"),
         unwritable=None if home == report.project else f"the bug also affects {home}, and is summarized there",
         on_request_only="the bug is Incomplete, and a comment would count as the awaited answer" if waiting else None,
     )

@@ -48,12 +48,13 @@ class Candidates:
 
     def of(self, statements: Iterable[Statement]) -> list[Candidate]:
         """The statements that may be quoted, whatever the reader thinks of the others."""
-        return [
+        found = (
             self._candidate(statement, passage)
             for statement in statements
             if (passage := self._passages.of(statement.units))
             and self._discussion.posts[passage.post].comment.number not in self._request.dropped
-        ]
+        )
+        return [line for line in found if line.objection or line.section != "disputed"]
 
     def _candidate(self, statement: Statement, passage: Passage) -> Candidate:
         tuning, found = self._tuning, self._replies.assess(passage)

@@ -11,7 +11,7 @@ from summarizer.summary import Reply
 from summarizer.text.passages import Passage
 from summarizer.text.quoting import clip, quote
 from summarizer.thread import Comment
-from summarizer.trust.marks import may_confirm
+from summarizer.trust.marks import may_confirm, may_dispute
 
 _REPLY_WORDS = 30
 _ADDRESSEE = re.compile(r"(?:@[\w-]+[,:]?\s+)+")
@@ -49,7 +49,13 @@ class Replies:
         self._posts = reading.discussion.posts
         self._verdicts: list[list[float]] = reading.verdict.tolist()
         links = [
-            link for link in reading.links if link.sign < 0 or self._author(link.reply) != self._author(link.target)
+            link
+            for link in reading.links
+            if (
+                may_dispute(self._posts[link.reply].comment)
+                if link.sign < 0
+                else self._author(link.reply) != self._author(link.target)
+            )
         ]
         opinions = (
             Opinion(link.source, unit, link.sign * link.chance)

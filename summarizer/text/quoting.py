@@ -41,7 +41,7 @@ def quote(body: str, units: Sequence[Unit]) -> Quotation | None:
     first, last = units[0], units[-1]
     start = first.bullet if first.bullet is not None and last.block != first.block else first.start
     text = body[start : min(last.end, start + 2 * MAX_ITEM_CHARS)]
-    if _gives_away(text, lead=body[max(0, start - 40) : start]):
+    if gives_away(body, start, start + len(text)):
         return None
     if len(units) == 1:
         return _alone(body, first, text)
@@ -56,8 +56,9 @@ def quote(body: str, units: Sequence[Unit]) -> Quotation | None:
     return Quotation("text", text, snippet) if text == clip(text, MAX_ITEM_WORDS) else None
 
 
-def _gives_away(text: str, lead: str) -> bool:
+def gives_away(body: str, start: int, end: int) -> bool:
     """A secret may be known only by the words that lead up to it, on an earlier line or outside the quotation."""
+    text, lead = body[start:end], body[max(0, start - 40) : start]
     if is_sensitive(text):
         return True
     return (

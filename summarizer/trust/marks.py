@@ -1,4 +1,4 @@
-"""Whose word may earn a line its ✓. These are rules, not learned, so that no wording can get round them."""
+"""Whose word may earn a line its ✓ or ✗. These are rules, not learned, so that no wording can get round them."""
 
 import re
 
@@ -31,6 +31,11 @@ def may_confirm(reply: Comment, words: str, claim: Comment, text: str, thread: T
         return False
     is_reporter = reply.author == thread.comments[0].author and thread.comments[0].number == 0
     return is_reporter or reply.role == "maintainer" or not leads_outside(text, thread)
+
+
+def may_dispute(reply: Comment) -> bool:
+    """A bot's notice, even of a failed build, is nobody's judgment."""
+    return not reply.bot
 
 
 def leads_outside(text: str, thread: Thread) -> bool:

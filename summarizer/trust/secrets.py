@@ -42,6 +42,8 @@ _ISSUED = re.compile(
     re.VERBOSE,
 )
 
+_PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY.*?(?:-----END|\Z)", re.DOTALL)
+
 _VALUE = r"""(?P<value>[^\s"'`,;&<]{1,200})"""
 _ASSIGNED = r"""["'`*]{0,2}[ \t]{0,40}(?:=>|:=|=(?!=)|:(?!:))[ \t*]{0,40}(?:[ub]?["'`])?"""
 _PASSWORD = r"(?:passw(?:or)?d|passphrase|(?<=[a-z]_)(?:pass|pwd)|(?<=admin)pass|secret)"
@@ -111,3 +113,8 @@ def _looks_random(run: str) -> bool:
     letters = "".join(syllables)
     both_cases = min(sum(map(str.isupper, letters)), sum(map(str.islower, letters))) >= len(letters) / 6
     return both_cases and 28 <= len(letters) < _WORDY * len(syllables)
+
+
+def private_keys(text: str) -> list[tuple[int, int]]:
+    """Where each private key starts and ends. Its last line is too short to be known by its shape."""
+    return [key.span() for key in _PRIVATE_KEY.finditer(text)]

@@ -10,6 +10,7 @@ from unittest import mock
 import pytest
 from sqlalchemy import select
 
+from bot.cli.session import engine_for
 from bot.config.load import load_config
 from bot.run.service import open_workers
 from bot.store import tables
@@ -54,7 +55,7 @@ class ScriptedEngine:
     def load(self, method):
         pass
 
-    def summarize(self, requests):
+    def attempt(self, requests):
         for request in requests:
             self.requests.append(request)
             items = []
@@ -77,6 +78,7 @@ class Bot:
         self.database = folder / "bugbrief.db"
         self.engine = engine or ScriptedEngine()
         self.dry_run = False
+        self.tables = ""
         self.keys = {"maintainers": [tracker.account("mia")]}
         self.shown = []
         self.stop = Event()
@@ -87,7 +89,7 @@ class Bot:
         return self.tracker.now
 
     def write_config(self):
-        self.path.write_text(f"dry_run = {str(self.dry_run).lower()}\n" + self.tracker.toml(**self.keys))
+        self.path.write_text(f"dry_run = {str(self.dry_run).lower()}\n" + self.tracker.toml(**self.keys) + self.tables)
         return self.path
 
     @property
@@ -95,7 +97,9 @@ class Bot:
         if self._worker is None:
             self._stack.enter_context(mock.patch.dict(os.environ, self.tracker.env))
             config = load_config(self.write_config())
-            workers = open_workers(config, self.stop, self.shown.append, lambda _: self.engine, self.now)
+            workers = open_workers(
+                config, self.stop, self.shown.append, lambda *given: self.engine or engine_for(*given), self.now
+            )
             (self._worker,) = self._stack.enter_context(workers)
         return self._worker
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.commands.parse import Command, commands_in, count_replies, discussion
+from bot.commands.parse import Command, commands_in, count_replies, to_summarize
 from tests.bot.harness import make_thread
 
 
@@ -78,7 +78,7 @@ def test_verbs_and_their_targets_are_read_by_line():
 
 def test_a_comment_with_a_command_is_read_but_not_counted():
     thread = with_replies("/summarize", "It is the lock.\n/summarize long", "Me too.")
-    assert [each.body.strip() for each in discussion(thread).comments[1:]] == ["It is the lock.", "Me too."]
+    assert [each.body.strip() for each in to_summarize(thread).comments[1:]] == ["It is the lock.", "Me too."]
     assert count_replies(thread) == 1
 
 
@@ -104,5 +104,5 @@ PIECES = [
 def test_taking_commands_out_loses_no_other_line(body):
     lines = body.replace("\r\n", "\n").replace("\r", "\n").split("\n")
     others = [line for at, line in enumerate(lines) if at not in commands_in(body, "bot")]
-    kept = " ".join(each.body for each in discussion(with_replies(body), "bot").comments[1:])
+    kept = " ".join(each.body for each in to_summarize(with_replies(body), "bot").comments[1:])
     assert kept.split() == " ".join(others).split()

@@ -16,6 +16,7 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import MetaData, inspect
 
 from bot.store.database import Database, DatabaseError
+from bot.store.overview import open_to_read
 from bot.store.record import CommandRecord, Source
 from bot.store.store import Store
 from bot.store.tables import metadata
@@ -38,6 +39,10 @@ ROWS = {
         "writes": AT | {"kind": "post", "asked": False, "reason": "15 replies", "at": STORED, "outcome": "done"},
         "notices": AT | {"at": STORED, "text": "Purge it."},
     },
+}
+ROWS["0002"] = ROWS["0001"] | {
+    "answers": {"thread": "ab", "answers": {"cd": "{}"}},
+    "spending": {"at": STORED, "prompt_tokens": 5, "answer_tokens": 1},
 }
 """The same facts, as each schema stored them. A new step needs its own entry, and the old ones stay as they are."""
 
@@ -76,9 +81,10 @@ def open_and_close(url):
 
 
 @pytest.mark.parametrize("step", STEPS)
-def test_each_schema_becomes_todays_and_keeps_its_data(url, step):
+@pytest.mark.parametrize("opened", [open_to_read, lambda url: closing(Database(url))], ids=["to read", "to write"])
+def test_each_schema_becomes_todays_and_keeps_its_data(url, step, opened):
     fill(url, step)
-    with closing(Database(url)) as database:
+    with opened(url) as database:
         with database.begin() as connection:
             assert compare_metadata(MigrationContext.configure(connection), metadata) == []
         store = Store(database, "one")
@@ -89,6 +95,13 @@ def test_each_schema_becomes_todays_and_keeps_its_data(url, step):
         assert store.commands(REPORT) == {"10 cd": CommandRecord("10 cd", "ef", True, "pending", NOON)}
         assert store.automatic_posts(NOON.replace(hour=11)) == (1, NOON)
         assert [each.text for each in store.overview.notices(["acme"], NOON)] == ["Purge it."]
+
+
+def test_reading_an_old_database_leaves_it_untouched(url):
+    fill(url, STEPS[-1])
+    before = contents(url)
+    with open_to_read(url):
+        assert contents(url) == before
 
 
 def test_a_database_from_a_newer_release_is_refused_untouched(url):

@@ -150,7 +150,7 @@ def test_a_report_is_read_whole(tracker, connector):
     assert found.accounts == {c.number: tracker.account(c.author) for c in thread.comments}
     assert found.thread.url == tracker.link(report)
     assert "regression" in found.labels
-    assert (found.own, found.restricted, found.unwritable, found.on_request_only) == ((), False, None, None)
+    assert (found.own, found.thread.restricted, found.unwritable, found.on_request_only) == ((), False, None, None)
 
 
 def test_each_reply_has_its_own_link_and_no_author_is_an_address(tracker, connector, report):
@@ -201,9 +201,9 @@ def test_an_edit_is_read_afresh(tracker, connector, report):
 
 
 def test_a_report_that_turns_private_is_restricted(tracker, connector, report):
-    assert not connector.read(report).restricted
+    assert not connector.read(report).thread.restricted
     tracker.restrict(report)
-    assert connector.read(report).restricted
+    assert connector.read(report).thread.restricted
 
 
 def test_a_deleted_report_is_gone(tracker, connector, report):

@@ -3,9 +3,9 @@ from typing import get_args
 import pytest
 
 from summarizer.believability import Opinion
-from summarizer.explain.reasons import Grounds, explained, judgments_of, rate
+from summarizer.explain.ratings import judgments_of
 from summarizer.extracts import units_of
-from summarizer.summary import Item, Method, Request, Summary
+from summarizer.summary import Method, Request
 from summarizer.text.posts import read_posts
 from tests.summarizer.threads import EXAMPLES, thread_of
 
@@ -49,24 +49,11 @@ def test_a_pinned_line_says_so(summarizer, method):
     assert {item.comment for item in summary.items if "pinned" in item.reason.why} == {15}
 
 
-@pytest.mark.parametrize(
-    ("body", "text", "expected"),
-    [
-        ("> It hangs.\n\nNo.\n\nIt hangs.", "It hangs.", (1,)),
-        ("They say It hangs. It hangs.", "It hangs.", (1,)),
-        ("One is here. Two is\r\nhere too. Three is here.", "Two is here too. Three is here.", (1, 2)),
-        ("One is here. Two is here. Three is here.", "One is here. […] Three is […]", (0, 2)),
-        ("Do this:\n```\n  a(b)\n```\nBye now.", "Do this:\n```\n  a(b)\n```", (0, 1)),
-        ("It hangs.\n\n```\n[…]\n```", "[…]", (1,)),
-    ],
-)
-def test_a_line_is_traced_to_the_units_that_it_quotes(body, text, expected):
-    thread = thread_of(("ana", body))
-    posts = read_posts(thread)
-    summary = Summary(id="t", items=[Item(section="problem", kind="text", text=text, comment=0)])
-    units = rate(posts, [0] * len(units_of(posts)))
-    [item] = explained(summary, Request(thread), units, lambda *_: Grounds("", {}, ())).items
-    assert item.reason.units == expected
+@pytest.mark.parametrize("method", METHODS)
+def test_a_line_is_traced_to_the_unit_that_it_quotes_though_its_words_stand_elsewhere_too(summarizer, method):
+    thread = thread_of(("ana", "> It hangs.\n\nThey say It hangs. It hangs."))
+    [summary] = summarizer.summarize([Request(thread, method, percent=100, explain=True)])
+    assert {item.text: item.reason.units for item in summary.items} == {"They say It hangs.": (0,), "It hangs.": (1,)}
 
 
 def test_a_judgment_quotes_no_secret_and_no_dropped_comment():

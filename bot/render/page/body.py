@@ -12,15 +12,13 @@ from summarizer.text.parsing.lines import Role, read_lines
 from summarizer.text.parsing.units import Unit, parse
 from summarizer.text.quoting import quote
 from summarizer.thread import Markup
-from summarizer.trust.secrets import is_sensitive
+from summarizer.trust.secrets import is_sensitive, private_keys
 
 _DECORATION: dict[Role, re.Pattern[str]] = {
     "heading": re.compile(r"^[#=*\s]+|(?<![#=*\s])[#=*\s]+$"),
     "quote": re.compile(r"^(?:>|&gt;|\s)+"),
     "aside": re.compile(r"^\W+$"),
 }
-# The last line of a key is too short to be known by its shape.
-_PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY.*?(?:-----END|\Z)", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -47,8 +45,8 @@ class Block:
 def layout(body: str, markup: Markup) -> list[Block]:
     """The blocks in order, without signatures and whatever the tracker hides or strikes out."""
     secret = bytearray(len(body))
-    for key in _PRIVATE_KEY.finditer(body):
-        secret[key.start() : key.end()] = b"\1" * len(key[0])
+    for start, end in private_keys(body):
+        secret[start:end] = b"\1" * (end - start)
 
     def pieces(role: Role, units: list[Unit]) -> Iterator[Piece]:
         for unit in units:

@@ -78,7 +78,7 @@ def test_every_account_reads_the_same_thread(tracker, connector, comments):
     assert [comment.number for comment in found.thread.comments] == [0, 1, 3, 4, 6, 7]
     assert (found.thread.comments[0].author, found.thread.comments[0].name) == ("alice", "Alice")
     assert [(own.id, own.withdrawn) for own in found.own] == [("6", False), ("7", True), ("8", False), ("9", False)]
-    assert (found.thread.state, found.restricted, found.assignees) == ("open", False, {"admin@example.test"})
+    assert (found.thread.state, found.thread.restricted, found.assignees) == ("open", False, {"admin@example.test"})
 
 
 def test_a_recorded_duplicate_notice_is_automatic(tracker, connector):
@@ -91,7 +91,7 @@ def test_a_recorded_bug_gives_its_resolution_and_whether_it_is_restricted(tracke
     tracker.fail(Reply(200, {"bugs": {"2": {"comments": []}}}))
     replay(tracker, name)
     found = connector.read(ReportId(BUG.project, "2"))
-    assert (found.thread.state, found.thread.resolution, found.restricted) == ("closed", "DUPLICATE", restricted)
+    assert (found.thread.state, found.thread.resolution, found.thread.restricted) == ("closed", "DUPLICATE", restricted)
 
 
 def test_a_recorded_search_lists_its_bug(tracker, connector):

@@ -59,7 +59,7 @@ def test_a_pull_request_is_not_read(tracker, connector, report):
 
 def test_an_internal_repository_is_restricted(tracker, connector, report):
     tracker.repositories[tracker.project]["visibility"] = "internal"
-    assert connector.read(report).restricted
+    assert connector.read(report).thread.restricted
 
 
 def test_replies_stay_out_of_debug_logs(tracker, connect, report, caplog):

@@ -132,7 +132,7 @@ def test_nothing_is_cached_on_disk(tracker, connect, report, tmp_path, monkeypat
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     monkeypatch.chdir(tmp_path)
     tracker.restrict(report)
-    assert connect(tracker).read(report).restricted
+    assert connect(tracker).read(report).thread.restricted
     assert list(tmp_path.iterdir()) == []
 
 

@@ -46,7 +46,7 @@ def test_a_read_is_three_requests_and_one_more_for_each_300_comments(tracker, co
 @pytest.mark.parametrize(("kind", "restricted"), [("Public Security", False), ("Proprietary", True), ("New", True)])
 def test_only_the_two_public_kinds_are_unrestricted(tracker, connector, report, kind, restricted):
     tracker.update(report, extra={"information_type": kind})
-    assert connector.read(report).restricted == restricted
+    assert connector.read(report).thread.restricted == restricted
 
 
 @pytest.mark.parametrize("extra", [{"status": "Incomplete"}, {"tasks": {"elsewhere": "Incomplete"}}])
@@ -87,7 +87,7 @@ def test_a_bug_in_two_of_our_projects_belongs_to_the_first_and_is_open_while_eit
 def test_a_url_outside_our_projects_is_read_with_the_account(tracker, connector):
     report = tracker.load(make_thread(), "elsewhere")
     tracker.restrict(report)
-    assert connector.read(LaunchpadSettings(**tracker.table()).locate(tracker.link(report))).restricted
+    assert connector.read(LaunchpadSettings(**tracker.table()).locate(tracker.link(report))).thread.restricted
 
 
 def test_a_summary_that_quotes_a_cve_and_a_remote_bug_links_neither(tracker, connector, report):

@@ -1,9 +1,11 @@
 """Explained summaries with known ranks and marks, so that the page's tests do not depend on the weights."""
 
-from summarizer.explain.reasons import Grounds, explained, rate
+from summarizer.explain.ratings import rate, with_comments
+from summarizer.explain.reasons import Grounds, explained
 from summarizer.extracts import Extract, units_of
 from summarizer.summary import Item, Judgment, Request, Summary
 from summarizer.text.posts import read_posts
+from summarizer.text.quoting import quote
 from tests.summarizer.threads import thread_of
 
 THREAD = thread_of(
@@ -41,4 +43,14 @@ def report(thread=THREAD, items=ITEMS):
     texts = [unit.text for unit in units_of(posts)]
     units = rate(posts, range(len(texts)), None, {at: JUDGMENTS.get(text, ()) for at, text in enumerate(texts)})
     summary = Extract(request, posts).summary(range(len(texts))) if items is None else Summary(id="t", items=items)
-    return thread, explained(summary, request, units, lambda _, at: Grounds("It is apt.", {}, units[at[0]].judgments))
+    quoted = {
+        (item.comment, item.text): [
+            at
+            for at, (comment, unit) in enumerate(with_comments(posts))
+            if comment.number == item.comment and (said := quote(comment.body, [unit])) and said.text in item.text
+        ]
+        for item in summary.items
+    }
+    return thread, explained(
+        summary, request, units, lambda _, at: Grounds("It is apt.", {}, units[at[0]].judgments), quoted
+    )

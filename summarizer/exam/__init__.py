@@ -1,0 +1,1 @@
+"""The exam that `bugbrief check` gives a language model."""
