@@ -54,27 +54,20 @@ class Record:
 
 def read_threads(path: Path) -> Iterator[Thread]:
     """Yield every thread that can be read, and only then raise one `InputError` that names those that cannot."""
-    if _extension(path) == ".xml":
-        yield from _xml_threads(path)
-        return
     faults: list[str] = []
-    records, discussions = 0, Discussions()
+    threads = 0
     try:
-        for record in read_records(path):
-            records += 1
-            try:
-                if is_reply(record.value):
-                    discussions.add(record.value, record.where)
-                else:
-                    yield record.thread()
-            except InputError as error:
-                faults.append(str(error))
-        yield from discussions.threads(str(path))
+        for found in _xml_threads(path) if _extension(path) == ".xml" else _json_threads(path):
+            if isinstance(found, InputError):
+                faults.append(str(found))
+            else:
+                threads += 1
+                yield found
     except InputError as error:
         faults.append(str(error))
     if len(faults) > _FAULTS_SHOWN:
         faults[_FAULTS_SHOWN:] = [f"{path} has {len(faults) - _FAULTS_SHOWN:,} more faults."]
-    if faults or not records:
+    if faults or not threads:
         raise InputError("\n".join(faults) or f"{path} holds no thread.")
 
 
@@ -166,12 +159,26 @@ def _naming_hint(error: json.JSONDecodeError) -> str:
     return ""
 
 
-def _xml_threads(path: Path) -> Iterator[Thread]:
+def _json_threads(path: Path) -> Iterator[Thread | InputError]:
+    discussions = Discussions()
+    for record in read_records(path):
+        try:
+            if is_reply(record.value):
+                discussions.add(record.value, record.where)
+            else:
+                yield record.thread()
+        except InputError as error:
+            yield error
+    yield from discussions.threads(str(path))
+
+
+def _xml_threads(path: Path) -> Iterator[Thread | InputError]:
     from connectors.bugzilla.export import threads_from_xml
 
     data = _whole(path)
     try:
-        yield from threads_from_xml(data)
+        for found in threads_from_xml(data):
+            yield InputError(f"{path}: {found}") if isinstance(found, InputError) else found
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 

@@ -53,6 +53,18 @@ def test_a_pipe_holds_a_list_or_one_thread_a_line(tmp_path, content):
     assert ([thread.id for thread in threads], complaint) == (["one", "two"], None)
 
 
+def test_bad_bugs_are_named_and_cost_no_other_thread(tmp_path):
+    comment = "<long_desc><bug_when>2024-03-01 09:00</bug_when><thetext>It hangs.</thetext></long_desc>"
+    good = f"<bug><bug_id>99</bug_id><short_desc>Hang</short_desc>{comment}</bug>"
+    bad = "".join(f'<bug error="NotFound"><bug_id>{number}</bug_id></bug>' for number in range(1, 24))
+    threads, complaint = read(tmp_path, "t.xml", f"<bugzilla>{bad}{good}</bugzilla>")
+    assert [thread.id for thread in threads] == ["99"]
+    assert complaint.splitlines() == [
+        *(f"t.xml: bug {number} does not exist." for number in range(1, 21)),
+        "t.xml has 3 more faults.",
+    ]
+
+
 def test_bad_lines_are_named_and_cost_no_other_thread(tmp_path):
     rows = [line("one").encode(), b'{"id": ', line("latin", body="é").encode("latin-1"), b"7", line("two").encode()]
     threads, complaint = read(tmp_path, "t.jsonl", b"\n".join(rows))

@@ -1,10 +1,11 @@
 """Reading the XML of show_bug.cgi."""
 
+import re
 from contextlib import suppress
 from datetime import UTC, datetime
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from connectors.bugzilla.export import threads_from_xml
@@ -21,6 +22,9 @@ at &lt;save&gt;.</thetext></long_desc>
 <long_desc isprivate="0"><commentid>72</commentid><comment_count>2</comment_count>
   <who>ben@example.org</who><bug_when>2024-03-03 09:00:00 +0000</bug_when><thetext>Fixed.</thetext></long_desc>
 </bug>"""
+STRAYS = ["\udceb", "\udcc3", "\udcf0\udc9f", "\x00", "\x1b", "\ufffe", "&#27;", "&#x1B;", "&#8;"]
+# More errors than libxml2 logs.
+NOISY = BUG.replace("It hangs", "It\udceb" + "\x1b" * 120 + " hangs")
 
 
 def export(bugs=BUG, doctype=""):
@@ -28,7 +32,12 @@ def export(bugs=BUG, doctype=""):
 
 
 def read(text, encoding="utf-8"):
-    return threads_from_xml(text.encode(encoding))
+    """The threads, if all can be read. A lone surrogate, such as U+DCEB, stands for a stray byte, such as EB."""
+    found = list(threads_from_xml(text.encode(encoding, "surrogateescape")))
+    for each in found:
+        if isinstance(each, InputError):
+            raise each
+    return found
 
 
 def test_a_bug_is_read_without_private_comments_or_addresses():
@@ -73,12 +82,13 @@ def test_the_dtd_is_not_loaded(tmp_path):
     )
 
 
+@pytest.mark.parametrize("bug", [BUG, NOISY], ids=["clean", "noisy"])
 @pytest.mark.parametrize("external", [True, False])
-def test_entities_are_refused_and_not_expanded(tmp_path, external):
+def test_entities_are_refused_and_not_expanded(tmp_path, external, bug):
     (tmp_path / "text").write_text("dirigible")
     value = f'SYSTEM "{(tmp_path / "text").as_uri()}"' if external else '"dirigible"'
     with pytest.raises(InputError, match="entities") as caught:
-        read(export(BUG.replace("Fixed.", "&e;"), f"<!DOCTYPE bugzilla [<!ENTITY e {value}>]>"))
+        read(export(bug.replace("Fixed.", "&e;"), f"<!DOCTYPE bugzilla [<!ENTITY e {value}>]>"))
     assert "dirigible" not in str(caught.value)
 
 
@@ -111,6 +121,98 @@ def test_bad_input_is_named(text, cause):
 def test_a_damaged_file_gives_threads_or_an_input_error(start, length, junk):
     with suppress(InputError):
         assert read(export()[:start] + junk + export()[start + length :])
+
+
+@pytest.mark.parametrize(("groups", "restricted"), [("", False), ('<group id="3">security</group>', True)])
+@pytest.mark.parametrize("bug", [BUG, NOISY], ids=["clean", "noisy"])
+def test_a_bug_in_a_group_is_restricted(bug, groups, restricted):
+    (thread,) = read(export(bug.replace("<resolution>", f"{groups}<resolution>")))
+    assert thread.restricted is restricted
+
+
+def test_an_archived_bug_needs_no_bugzilla_element():
+    assert read(BUG) == read(f"<bugzilla>{BUG}</bugzilla>")
+
+
+@pytest.mark.parametrize("stray", STRAYS, ids=ascii)
+@pytest.mark.parametrize("start", ["", "\ufeff", '<?xml version="1.0" encoding="UTF-8"?>'], ids=ascii)
+def test_the_text_around_a_stray_byte_is_kept(start, stray):
+    text = f"a{stray}b é 日本 &lt;&amp;lt;&gt; &quot;&apos; &#64;{stray}"
+    (thread,) = read(start + BUG.replace("Hang", text).replace("Ana", f"Zo{stray}").replace("Fixed.", text))
+    first, last = thread.comments
+    assert re.fullmatch("a.{0,2}b é 日本 <&lt;> \"' @.{0,2}", last.body)
+    assert re.fullmatch("Zo.{0,2} Müller", first.name)
+    assert (thread.title, first.body) == (f"{last.body} & crash", "It hangs\nat <save>.")
+
+
+def test_colour_codes_stay_whole():
+    (thread,) = read(export(BUG.replace("Fixed.", "It \x1b[31mfailed&#27;[0m.")))
+    assert thread.comments[-1].body == "It \x1b[31mfailed\x1b[0m."
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "iso-8859-1", "windows-1252"])
+def test_a_control_character_is_passed_over_in_other_encodings(encoding):
+    text = export().replace('"1.0"', f'"1.0" encoding="{encoding}"').replace("Hang", "Ha\x08ng")
+    assert read(text, encoding) == read(export())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        export(BUG.replace("Fixed.", "<![CDATA[Not \x1b fixed.]]>")),
+        export(BUG.replace("Fixed.", "Fixed \udc81 or not.")).replace('"1.0"', '"1.0" encoding="windows-1252"'),
+        export(NOISY.replace("Fixed.", "Fixed &#xD800;")),
+        export(NOISY.replace("Fixed.", "Fixed by R&D")),
+    ],
+    ids=["cdata", "undecodable", "surrogate", "ampersand"],
+)
+def test_a_file_is_refused_if_recovery_would_lose_text(text):
+    with pytest.raises(InputError, match="not valid XML"):
+        read(text)
+
+
+@settings(max_examples=15, deadline=None)
+@given(st.lists(st.sampled_from([*STRAYS, "é", "&lt;", "\x1b" * 120]), max_size=4), st.booleans())
+@example([], False)
+@example(["\udceb", "\x1b" * 120], False)
+@example(["\udceb", "\x1b" * 120], True)
+def test_a_file_cut_off_anywhere_gives_no_thread(pieces, bare):
+    bug = BUG.replace("hangs", "".join(pieces))
+    content = (bug if bare else export(bug + BUG)).encode(errors="surrogateescape")
+    assert next(threads_from_xml(content)).comments
+    for cut in range(len(content)):
+        with pytest.raises(InputError):
+            next(threads_from_xml(content[:cut]))
+
+
+@pytest.mark.parametrize("junk", ["", "\udceb", "\x00", "\x1b", "&#0;", "&#27;", "<", '"'], ids=ascii)
+def test_recovery_neither_shows_a_private_comment_nor_merges_two(junk):
+    text = export(NOISY)
+    damaged = [text[:at] + junk + text[at:] for at in range(len(text))]
+    damaged += [text[: tag.start()] + junk + text[tag.end() :] for tag in re.finditer("<[^>]*>", text)]
+    for each in damaged:
+        with suppress(InputError):
+            (thread,) = read(each)
+            assert "zepp" not in thread.model_dump_json()
+            assert {comment.id for comment in thread.comments} <= {"70", "72"}
+            assert not any("save" in comment.body and "Fixed" in comment.body for comment in thread.comments)
+
+
+@pytest.mark.parametrize(
+    ("bad", "fault"),
+    [
+        ('<bug error="NotPermitted"><bug_id>5</bug_id></bug>', "bug 5 is restricted"),
+        ('<bug error="NotFound"><bug_id>5</bug_id></bug>', "bug 5 does not exist"),
+        ("<bug><bug_id>5</bug_id></bug>", "bug 5 lacks"),
+        ("<bug/>", "the bug in position 2 lacks"),
+        (BUG.replace(">12<", ">5<").replace("2024-03-03", "2024\udceb"), "bug 5 has a comment"),
+    ],
+    ids=["restricted", "missing", "empty", "unnumbered", "garbled"],
+)
+def test_an_unreadable_bug_costs_no_other(bad, fault):
+    first, error, last = threads_from_xml(export(BUG + bad + BUG).encode(errors="surrogateescape"))
+    assert [first] == [last] == read(export())
+    assert str(error).startswith(fault)
 
 
 def test_a_real_export_is_read(data):
