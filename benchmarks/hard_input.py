@@ -35,6 +35,12 @@ PIECES = {
     "spaces": " ",
     "list items": "1. a\n",
     "names and numbers": "@ana #1 ",
+    "a table": "| a | b |\n|---|---|\n",
+    "link definitions": "[a]: b\n[",
+    "lead-ins and warnings": "Do not run this:\n\n    rm -rf a\n\n",
+    "mail headers": "From: a\nOn 3 May, b\n",
+    "struck words": "a ~~b~~ <s>c ",
+    "emphasis": "*a **b _c ",
     "a 50,000-line log": "12:00:01 ERROR x=1\r\n",
 }
 

@@ -10,10 +10,11 @@ from math import floor, inf
 import numpy as np
 from numpy.typing import ArrayLike
 
-from summarizer.summary import Item, Request, Summary, max_items
+from summarizer.summary import Item, Request, Section, Summary, max_items
+from summarizer.text.discussion import Discussion
 from summarizer.text.parsing.units import Unit
+from summarizer.text.passages import Passage, Passages
 from summarizer.text.posts import Post
-from summarizer.text.quoting import Quotation, quote
 from summarizer.thread import Comment
 
 _PATIENCE = 10  # After this many units that are too long, whatever still fits would be there for its shortness alone.
@@ -38,18 +39,26 @@ def share(percent: float, units: int) -> int:
 class Extract:
     """The units of one request, and its budget: `max_lines` and `max_words`, which a percentage leaves infinite."""
 
-    def __init__(self, request: Request, posts: Sequence[Post]) -> None:
-        self._request = request
+    def __init__(self, request: Request, posts: list[Post]) -> None:
+        self._request, self.posts = request, posts
         self._units = units_of(posts)
         self._comments = [post.comment for post in posts for _ in post.units]
-        self._quotations: dict[int, Quotation | None] = {}
+        self._passages = Passages(Discussion(request.thread, posts))
+        self._allowed: dict[range, bool] = {}
+        self.quoted: dict[tuple[int, str], list[int]] = {}
+        """The units behind each line of the last summary, by its comment's number and its text."""
         self.max_lines = share(request.percent, len(self._units)) if request.percent else max_items(request.max_words)
         self.max_words = inf if request.percent else request.max_words
 
     def words(self, unit: int) -> int | None:
-        """What quoting a unit costs. None if it is never quoted: its comment is dropped, or it holds a secret."""
-        quotation = self._quotation(unit)
-        return len(quotation.text.split()) if quotation else None
+        """What quoting a unit's whole thought costs. None if its comment is dropped, or the trust rules forbid it."""
+        passage = self._passage(unit)
+        return passage.words if passage else None
+
+    def costs(self, ranking: Sequence[int]) -> list[int | None]:
+        """The same for every unit, but that only the best-ranked unit of each thought stands for it."""
+        best = set({self._gist(unit): unit for unit in reversed(ranking)}.values())
+        return [self.words(unit) if unit in best else None for unit in range(len(self._units))]
 
     def choose(self, ranking: Sequence[int], wanted: Iterable[int] | None = None) -> list[int]:
         """The units to show, in thread order.
@@ -63,7 +72,7 @@ class Extract:
         for unit in ranking if wanted is None else wanted:
             if len(chosen) >= self.max_lines or misses == _PATIENCE:
                 break
-            if self._gist(unit) in said or (words := self.words(unit)) is None:
+            if (words := self.words(unit)) is None or self._gist(unit) in said:
                 continue
             if words > left:
                 misses += 1
@@ -77,16 +86,19 @@ class Extract:
         self, ranking: Sequence[int], wanted: Iterable[int] | None = None, believability: Sequence[float] | None = None
     ) -> Summary:
         """Quote what `choose` picks. A score does not tell a cause from a fix, so no line is called either."""
+        chosen = [(unit, passage) for unit in self.choose(ranking, wanted) if (passage := self._passage(unit))]
         items = [
             Item(
-                section="problem" if _asks(self._comments[unit]) else "status",
-                **quotation._asdict(),
+                section=self._section(unit),
+                **passage.quotation._asdict(),
                 comment=self._comments[unit].number,
                 believability=1.0 if believability is None else round(believability[unit], 2),
             )
-            for unit in self.choose(ranking, wanted)
-            if (quotation := self._quotation(unit))
+            for unit, passage in chosen
         ]
+        self.quoted = {
+            (item.comment, item.text): list(passage.units) for item, (_, passage) in zip(items, chosen, strict=True)
+        }
         items.sort(key=lambda item: item.section != "problem")
         return Summary(id=self._request.thread.id, items=tuple(items), classified=False)
 
@@ -119,15 +131,22 @@ class Extract:
         best = next(fitting, None)
         return min(group, key=lambda unit: self.words(unit) or inf) if best is None else best
 
-    def _quotation(self, unit: int) -> Quotation | None:
-        if unit not in self._quotations:
-            comment = self._comments[unit]
-            dropped = comment.number in self._request.dropped
-            self._quotations[unit] = None if dropped else quote(comment.body, [self._units[unit]])
-        return self._quotations[unit]
+    def _section(self, unit: int) -> Section:
+        return "problem" if _asks(self._comments[unit]) else "status"
+
+    def _passage(self, unit: int) -> Passage | None:
+        request, number = self._request, self._comments[unit].number
+        passage = None if number in request.dropped else self._passages.of(range(unit, unit + 1), widen=False)
+        if passage is None or not passage.has_words:
+            return None
+        if passage.units not in self._allowed:
+            vouched = number in request.pinned
+            self._allowed[passage.units] = passage.may_stand(self._section(unit), request.thread, vouched=vouched)
+        return passage if self._allowed[passage.units] else None
 
     def _gist(self, unit: int) -> str:
-        return " ".join(self._units[unit].text.lower().split())
+        passage = self._passage(unit)
+        return " ".join(passage.quotation.text.lower().split()) if passage else ""
 
 
 def _asks(comment: Comment) -> bool:

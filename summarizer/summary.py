@@ -12,6 +12,7 @@ ReaderName = Literal["builtin", "llm"]
 Device = Literal["auto", "cpu", "cuda"]
 Section = Literal["problem", "reproduction", "cause", "solution", "disputed", "status"]
 Kind = Literal["text", "code", "xml", "log"]
+Omitted = Literal["snippet", "log", "table", "list", "image", "quotation"]
 
 CUT = "[…]"
 DEFAULT_WORDS = 250
@@ -117,6 +118,10 @@ class Item(BaseModel):
     disputed_by: tuple[int, ...] = ()
     reply: Reply | None = None
     snippet: int | None = None
+    snippets: tuple[tuple[int, int], ...] | None = None
+    """The start and end in `text` of each piece of unfenced code that prose follows."""
+    omitted: Omitted | None = None
+    """What belongs to the line, and must be looked up in its comment."""
     reason: Reason | None = None
 
 

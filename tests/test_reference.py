@@ -9,10 +9,11 @@ import typer
 import yaml
 from markdown_it import MarkdownIt
 
-from bot.admin.monitoring import METRICS
+from bot.admin.monitoring import LLM_METRICS, METRICS
 from bot.cli import app
 from bot.config.settings import Policy, SummarySettings, TopLevel
 from connectors.registry import KINDS
+from summarizer.readers.llm.settings import Llm
 
 ROOT = Path(__file__).parents[1]
 COMMANDS = typer.main.get_command(app).commands
@@ -38,7 +39,8 @@ def test_each_command_has_a_section_that_lists_its_options_and_no_others(name):
 
 def test_each_shared_key_is_listed():
     keys = {*TopLevel.model_fields, *SummarySettings.model_fields, *Policy.model_fields}
-    assert keys - terms(page("configuration")) == {"summary", "policy", "tracker"}
+    assert keys - terms(page("configuration")) == {"summary", "policy", "tracker", "llm"}
+    assert set(Llm.model_fields) <= terms(page("llm"))
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -48,7 +50,7 @@ def test_each_trackers_own_keys_are_listed_on_its_page(kind):
 
 
 def test_each_metric_and_each_input_of_the_action_is_listed():
-    assert {f"bugbrief_{name}" for name in METRICS} <= terms(page("monitoring"))
+    assert {f"bugbrief_{name}" for name in [*METRICS, *LLM_METRICS]} <= terms(page("monitoring"))
     assert set(yaml.safe_load((ROOT / "action.yml").read_bytes())["inputs"]) <= terms(page("deploying"))
 
 

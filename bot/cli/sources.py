@@ -45,6 +45,7 @@ class Sources:
         self._trackers = [tracker.settings for tracker in trackers]
         # A file does not say which table it belongs to, so whoever any of them excludes is excluded.
         self._excluded = policy.exclude_authors.union(*(tracker.policy.exclude_authors for tracker in trackers))
+        self._maintainers = policy.maintainers
         self._connectors: dict[TrackerSettings, Connector] = {}
 
     def threads(self, sources: Iterable[str]) -> Iterator[Thread]:
@@ -62,7 +63,7 @@ class Sources:
             except InputError as error:
                 self.complain(error)
             else:
-                yield to_summarize(thread, handle, accounts, self._excluded)
+                yield to_summarize(thread, handle, accounts, self._excluded, self._maintainers)
 
     def _read(self, source: str) -> Iterator[_Read]:
         if not source:

@@ -43,10 +43,12 @@ def to_summarize(
     handle: str | None = None,
     accounts: Mapping[int, str] | None = None,
     excluded: Set[str] = frozenset(),
+    maintainers: Set[str] = frozenset(),
 ) -> Thread:
     """The thread without summaries and command lines. A reply that holds nothing else is dropped.
 
-    The comments of `excluded` accounts, and of people who said `optout`, are marked as opted out.
+    The comments of `excluded` accounts, and of people who said `optout`, are marked as opted out. Those of
+    `maintainers` get that role.
     """
     account_of = accounts or {comment.number: comment.author.lower() for comment in thread.comments}
     comments = [comment for comment in thread.comments if not _is_summary(comment)]
@@ -55,10 +57,13 @@ def to_summarize(
         for comment in comments
         if not comment.bot and Command("optout") in commands_in(comment.body, handle).values()
     }
-    kept = tuple(
-        comment.model_copy(update={"opted_out": True}) if account_of.get(comment.number) in unwilling else comment
-        for comment in filter(None, (_without_commands(comment, handle) for comment in comments))
-    )
+
+    def marked(comment: Comment) -> Comment:
+        account = account_of.get(comment.number)
+        update = {"opted_out": True} if account in unwilling else {}
+        return comment.model_copy(update=update | ({"role": "maintainer"} if account in maintainers else {}))
+
+    kept = tuple(map(marked, filter(None, (_without_commands(comment, handle) for comment in comments))))
     return thread.model_copy(update={"comments": kept})
 
 

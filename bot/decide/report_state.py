@@ -92,7 +92,9 @@ def read_state(record: Record, connector: Connector, store: Store, tracker: Trac
     summaries = {each.id for each in own.listed}
     others = tuple(each for each in report.thread.comments if id_of(each) not in summaries)
     report = replace(report, thread=report.thread.model_copy(update={"comments": others}))
-    thread = to_summarize(report.thread, connector.handle, report.accounts, tracker.policy.exclude_authors)
+    thread = to_summarize(
+        report.thread, connector.handle, report.accounts, tracker.policy.exclude_authors, tracker.policy.maintainers
+    )
 
     # A command may arrive between a read and its write, so times decide only where their records were lost.
     answered_at = written_at(own.main) if own.main and record.replies is None else None

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from typing import Literal
 from urllib.parse import quote
 
-from bot.render.blocks import Block, Prose, Snippet, blocks_of
+from bot.render.blocks import LONGEST_INLINE_CODE, Block, Prose, Snippet, blocks_of
 from bot.render.spans import URL, Span, one_line, spans_of
-from summarizer.summary import Item, Kind, Section, Summary
+from summarizer.summary import CUT, Item, Kind, Omitted, Section, Summary
+from summarizer.text.cues import is_step
+from summarizer.text.parsing.structure import structure
 from summarizer.thread import Comment, Markup, Thread
-from summarizer.trust.secrets import is_sensitive
+from summarizer.trust.secrets.check import is_sensitive
 
 Cite = Literal["link", "phrase", "url"]
 
@@ -27,7 +29,15 @@ NOTHING_TO_QUOTE = "Nothing in this thread stands out enough to quote yet."
 CONFIRMED, DISPUTED = "✓", "✗"
 
 _LABELS: dict[Kind, str] = {"text": "Snippet", "code": "Snippet", "xml": "XML", "log": "Log"}
-_LONGEST_INLINE_CODE = 80
+_LEFT_IN_COMMENT: dict[Omitted, str] = {
+    "snippet": "Code in the comment",
+    "log": "Log in the comment",
+    "table": "Table in the comment",
+    "list": "Whole list in the comment",
+    "image": "Image in the comment",
+    "quotation": "Quotation in the comment",
+}
+_CHOICE = re.compile(r"^(?:or|either|option|alternatively)\b|\bor\W*$|\binstead\b", re.IGNORECASE)
 _LONGEST_NAME = 40
 _MOST_REPLIES = 3
 # Strict about the host, so that the site which a reader sees is the one that a browser opens.
@@ -49,8 +59,12 @@ def lines_of(summary: Summary, thread: Thread, cite: Cite) -> list[Line]:
     comments = {comment.number: comment for comment in thread.comments}
     lines = []
     for item in sorted(summary.items, key=lambda item: list(HEADINGS).index(item.section)):
-        if blocks := blocks_of(item, thread.markup):
-            quotation, below = _split(blocks, item.kind)
+        links = structure(comments[item.comment].body, thread.markup)[1] if "]" in item.text.replace(CUT, "") else {}
+        if blocks := blocks_of(item, thread.markup, links):
+            quotation, below = _split(blocks, item)
+            if item.omitted:
+                note = Span("label", _LEFT_IN_COMMENT[item.omitted])
+                quotation = [note] if item.text == CUT else [*quotation, Span("own", " · "), note]
             lines.append(Line(item, quotation, _citations(item, comments, thread.markup, cite), below))
     return lines
 
@@ -67,13 +81,24 @@ def href(url: str) -> str | None:
     return quote(url, safe="%/:?#&=+,;@!~*", errors="replace")
 
 
-def _split(blocks: list[Block], kind: Kind) -> tuple[list[Span], list[Block]]:
+def _split(blocks: list[Block], item: Item) -> tuple[list[Span], list[Block]]:
     match blocks:
-        case [Prose(spans, marker), *rest] if not marker or not any(isinstance(block, Prose) for block in rest):
+        case [Prose(spans, marker, _), *rest] if not marker or not any(isinstance(block, Prose) for block in rest):
             return spans, rest
-        case [Snippet([code])] if len(code) <= _LONGEST_INLINE_CODE:
+        case [Snippet([code])] if len(code) <= LONGEST_INLINE_CODE:
             return [Span("code", code)], []
-    return [Span("label", "Steps" if isinstance(blocks[0], Prose) else _LABELS[kind])], blocks
+        case [Prose(), *_]:
+            return [Span("label", "Steps" if _are_steps(blocks, item.section) else "List")], blocks
+    return [Span("label", _LABELS[item.kind])], blocks
+
+
+def _are_steps(blocks: list[Block], section: Section) -> bool:
+    """Numbered orders, and no choice between them."""
+    items = [block for block in blocks if isinstance(block, Prose) and block.marker and not block.nested]
+    texts = ["".join(span.text for span in item.spans) for item in items]
+    if not all(item.marker != "-" for item in items) or any(_CHOICE.search(text) for text in texts):
+        return False
+    return 2 * sum(map(is_step, texts)) > len(texts) or (section == "reproduction" and any(map(is_step, texts)))
 
 
 def _citations(item: Item, comments: Mapping[int, Comment], markup: Markup, cite: Cite) -> list[Span]:

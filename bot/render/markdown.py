@@ -35,25 +35,27 @@ def entry(line: Line, thread: Thread) -> str:
     """One list item, with its steps and snippets nested inside."""
     rows = [f"- {_paragraph([*line.quotation, *line.citations], thread)}"]
     numbered = _counts_from_one(line.blocks)
-    indent = "  "
+    indent = within = "  "
     for block in line.blocks:
         if isinstance(block, Snippet):
             rows += [indent + row if row else "" for row in _snippet(block)]
         elif block.marker:
             # Markdown would renumber a list that starts late or skips a step, so those numbers are kept as text.
-            keep = block.marker == "-" or numbered
+            keep = block.marker == "-" or (numbered and not block.nested)
             bullet, number = (block.marker, "") if keep else ("-", f"{block.marker} ")
-            rows.append(f"  {bullet} {_paragraph([Span('text', number), *block.spans], thread)}")
-            indent = " " * (3 + len(bullet))
+            margin = within if block.nested else "  "
+            rows.append(f"{margin}{bullet} {_paragraph([Span('text', number), *block.spans], thread)}")
+            indent = margin + " " * (1 + len(bullet))
+            within = within if block.nested else indent
         else:
-            indent = "  "
+            indent = within = "  "
             rows += ["", indent + _paragraph(block.spans, thread)]
     return "\n".join(rows)
 
 
 def _counts_from_one(blocks: list[Block]) -> bool:
     """Whether the steps are one numbered list, unbroken by a paragraph or a bullet."""
-    markers = [block.marker for block in blocks if isinstance(block, Prose)]
+    markers = [block.marker for block in blocks if isinstance(block, Prose) and not block.nested]
     while markers and not markers[-1]:
         markers.pop()
     return markers in (["1."] * len(markers), [f"{number}." for number in range(1, len(markers) + 1)])

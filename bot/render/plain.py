@@ -36,13 +36,19 @@ def entry(line: Line, *, harvests_references: bool) -> str:
             rows += [(gutter + row).rstrip() for row in code]
         else:
             rows.append(
-                safe(f"  {block.marker} {_written(block.spans)}" if block.marker else f"  {_quoted(block.spans)}")
+                safe(
+                    f"  {'   ' * block.nested}{block.marker} {_written(block.spans)}"
+                    if block.marker
+                    else f"  {_quoted(block.spans)}"
+                )
             )
     return "\n".join(rows)
 
 
 def _quoted(spans: list[Span]) -> str:
     """Quotation marks tell the author's words from our citations, which have no link to set them apart."""
+    if len(spans) > 2 and spans[-1].kind == "label":
+        return _quoted(spans[:-2]) + _written(spans[-2:])
     text = _written(spans)
     return text if [span.kind for span in spans] in (["label"], ["code"]) else f"“{text}”"
 

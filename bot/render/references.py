@@ -1,12 +1,12 @@
 """Finds what GitHub would act on in quoted prose, and gives it a form that pings nobody and leaves no backlink."""
 
-import html
 import re
 from collections.abc import Iterator
 from urllib.parse import unquote, urlsplit
 
 from bot.render.lines import href
 from bot.render.spans import Span
+from summarizer.entities import unescape
 from summarizer.thread import Thread
 
 # https://docs.github.com/en/get-started/writing-on-github/working-with-advanced-formatting/autolinked-references-and-urls
@@ -65,7 +65,7 @@ def _link(url: str, thread: Thread) -> Span:
     if host := _GITHUB.match(target):
         return _github_link(target[host.end() :], _home(thread))
     at_home = thread.tracker == "github" and urlsplit(target).hostname == urlsplit(href(thread.url) or "").hostname
-    if at_home and _TRACKED_PATH.search(unquote(html.unescape(target))):
+    if at_home and _TRACKED_PATH.search(unquote(unescape(target))):
         return Span("code", url)
     return Span("url", target)
 

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal
@@ -10,6 +10,7 @@ from typing import Literal
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from summarizer.entities import unescape
 from summarizer.thread import Markup
 
 
@@ -33,11 +34,30 @@ URL = re.compile(r"(?:(?:https?|ftp)://|(?<![\w./-])(?:www\.|github\.com/))[^\s<
 _ESCAPE_SEQUENCE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _UNUSUAL = re.compile(r"[^\t\n -~]")
 _MARKS = dict.fromkeys("✓✔✅☑🗸🗹", "(ok)") | dict.fromkeys("✗✘❌❎✖☒🗴🗶🗷", "(x)")
+_QUOTE_SIGN = re.compile(r"\n[ \t]*>(?!=)")
+_HREF = re.compile(r"""<a\s[^<>]*?href=["']([^"']*)""")
 _JOINERS = "\u200c\u200d"
 _TAG = re.compile(r"<(/?)([a-z]+\d?)(?=[\s/>])")
 _CODE_TAGS = {"code", "kbd", "samp", "tt"}
 _INLINE_TAGS = {"a", "b", "em", "i", "ins", "strong", "sub", "sup", "u"}
-_BLOCK_TAGS = {"blockquote", "br", "details", "h1", "h2", "h3", "h4", "hr", "li", "ol", "p", "pre", "summary", "ul"}
+_BLOCK_TAGS = {
+    "blockquote",
+    "br",
+    "center",
+    "details",
+    "div",
+    "h1",
+    "h2",
+    "h3",
+    "h4",
+    "hr",
+    "li",
+    "ol",
+    "p",
+    "pre",
+    "summary",
+    "ul",
+}
 _STRUCK_TAGS = {"del", "s", "strike"}
 _SAYS_NO_MORE = re.compile(r"(?:[\w./-]*[#@])?[0-9a-f]*|https?://\S+")
 
@@ -62,9 +82,10 @@ def one_line(text: str) -> str:
     return " ".join(visible(text).split())
 
 
-def spans_of(prose: str, markup: Markup) -> list[Span]:
+def spans_of(prose: str, markup: Markup, links: Mapping[str, str] | None = None) -> list[Span]:
     """Read prose as its tracker would. A link becomes its label and its URL, and an image a mere mention."""
-    tokens = _PARSERS[markup].parseInline(one_line(prose))[0].children or []
+    env = {"references": {label: {"href": address, "title": ""} for label, address in (links or {}).items()}}
+    tokens = _PARSERS[markup].parseInline(one_line(_QUOTE_SIGN.sub(" ", prose)), env)[0].children or []
     # Entities can spell anything, so the text is cleaned again once they are resolved.
     spans = merged(Span(span.kind, re.sub(r"\s+", " ", visible(span.text))) for span in _flatten(tokens))
     for edge, strip in ((0, str.lstrip), (-1, str.rstrip)):
@@ -88,10 +109,12 @@ def _flatten(tokens: list[Token]) -> list[Span]:
     link, in_code = (0, ""), False
     for token in tokens:
         text = token.content
-        if token.type == "link_open":
-            link = (len(spans), str(token.attrs["href"]))
-        elif token.type == "link_close":
+        anchor = _HREF.match(text) if token.type == "html_inline" else None
+        if token.type == "link_open" or anchor:
+            link, text = (len(spans), unescape(anchor[1]) if anchor else str(token.attrs["href"])), ""
+        elif token.type == "link_close" or (token.type, text) == ("html_inline", "</a>"):
             spans[link[0] :] = _shown_link(spans[link[0] :], link[1])
+            link, text = (0, ""), ""
         elif token.nesting > 0:
             # Stars in a path or a formula, and the underscores of __init__, were never meant as emphasis.
             meant = token.markup != "__" and (not spans or spans[-1].text[-1] in ' ("')

@@ -56,7 +56,9 @@ def _entry(line: Line, console: Console) -> Iterator[Text]:
             # Never wrapped, so that it copies as it was written.
             yield from (Text(f"      {row}", _STYLES["code"]) for row in block.lines)
         else:
-            yield from _hanging(f"    {block.marker} " if block.marker else "    ", block.spans, console)
+            yield from _hanging(
+                f"    {'   ' * block.nested}{block.marker} " if block.marker else "    ", block.spans, console
+            )
 
 
 def _reason(reason: Reason, units: int, markup: Markup, console: Console) -> Iterator[Text]:

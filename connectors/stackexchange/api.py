@@ -1,6 +1,5 @@
 """Reads one discussion through the Stack Exchange API: https://api.stackexchange.com/docs"""
 
-import html
 import os
 import time
 from collections.abc import Iterator
@@ -13,6 +12,7 @@ from pydantic import BaseModel, ValidationError
 from connectors.errors import GoneError, TrackerError, UnavailableError
 from connectors.stackexchange.threads import Discussions
 from connectors.stackexchange.urls import PostId
+from summarizer.entities import unescape
 from summarizer.errors import InputError
 from summarizer.limits import MAX_COMMENTS
 from summarizer.thread import Thread
@@ -104,7 +104,7 @@ class StackExchange:
             time.sleep(wait)
 
     def _explain(self, reply: _Reply, status: int) -> str:
-        cause = html.unescape(reply.error_message) or f"HTTP {status}"
+        cause = unescape(reply.error_message) or f"HTTP {status}"
         if self._key:
             cause = cause.replace(self._key, KEY_ENV)
         fix = f" A key in {KEY_ENV} raises the daily quota." * (

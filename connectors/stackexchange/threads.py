@@ -1,11 +1,11 @@
 """From the Stack Exchange API's questions, answers and comments to threads."""
 
-import html
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
+from summarizer.entities import unescape
 from summarizer.errors import InputError
 from summarizer.thread import Comment, Moment, Thread
 
@@ -127,7 +127,7 @@ def _thread(question: _Question, replies: list[_Answer | _Remark]) -> Thread:
         id=f"{site.rpartition('/')[2].removesuffix('.com').removesuffix('.stackexchange')}-{question.question_id}",
         tracker="stackoverflow",
         url=question.link,
-        title=html.unescape(question.title),
+        title=unescape(question.title),
         state="closed" if question.closed_date else "open",
         resolution=question.closed_reason or ("answered" if question.accepted_answer_id else None),
         comments=tuple(comments),
@@ -135,7 +135,7 @@ def _thread(question: _Question, replies: list[_Answer | _Remark]) -> Thread:
 
 
 def _comment(post: _Post, number: int, url: str, parent: int | None = None) -> Comment:
-    name = html.unescape(post.owner.display_name)
+    name = unescape(post.owner.display_name)
     return Comment(
         number=number,
         author=name.replace(" ", ""),  # As in an @mention: the sites have no logins.

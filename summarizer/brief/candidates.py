@@ -12,7 +12,7 @@ from summarizer.text.passages import Passage, Passages
 _CLAIM_SECTIONS = ("cause", "solution", "status")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Candidate:
     """`weight` scales the facts that the line adds, and `cost` is taken off the result."""
 
@@ -47,29 +47,40 @@ class Candidates:
         self._passages, self._replies = Passages(reading.discussion), Replies(reading, tuning)
 
     def of(self, statements: Iterable[Statement]) -> list[Candidate]:
-        """The statements that may be quoted, whatever the reader thinks of the others."""
-        found = (
-            self._candidate(statement, passage)
-            for statement in statements
-            if (passage := self._passages.of(statement.units))
-            and self._discussion.posts[passage.post].comment.number not in self._request.dropped
-        )
-        return [line for line in found if line.objection or line.section != "disputed"]
+        """The statements that make whole passages, each passage at its clearest."""
+        found: dict[tuple[range, Section], tuple[Statement, Passage]] = {}
+        for statement in sorted(statements, key=lambda statement: -statement.clarity * statement.fit):
+            passage = self._passages.of(statement.units)
+            if passage and (passage.has_words or statement.section == "solution"):
+                found.setdefault((passage.units, statement.section), (statement, passage))
+        return [
+            self._candidate(*pair)
+            for pair in found.values()
+            if pair[1].source.comment.number not in self._request.dropped
+        ]
+
+    def allowed(self, line: Candidate) -> bool:
+        """Whether the trust rules let it be shown. That takes time, so only a line about to be chosen is asked."""
+        vouched = line.comment in self._request.pinned or self._replies.vouched_for(line.assessment)
+        return line.passage.may_stand(line.section, self._discussion.thread, vouched=vouched)
 
     def _candidate(self, statement: Statement, passage: Passage) -> Candidate:
-        tuning, found = self._tuning, self._replies.assess(passage)
-        replies = (self._replies.objection(one) for one in found.disputed_by)
-        objection = next((reply for reply in replies if reply and reply.comment not in self._request.dropped), None)
+        tuning, found = self._tuning, self._replies.assess(passage, statement.section)
+        disputes = found.disputed_by if statement.section in _CLAIM_SECTIONS else []
+        replies = (self._replies.words(one) for one in disputes if one.comment.number not in self._request.dropped)
+        objection = next(filter(None, replies), None)
         # Only what works for some and not for others stays among the fixes, with both marks.
-        section = "disputed" if objection and not found.confirmed_by else statement.section
-        weight = statement.clarity**tuning.clarity * statement.fit**tuning.fit
-        weight *= min(3.0, max(0.25, found.believability)) ** tuning.belief
+        section = "disputed" if objection and not (found.confirmed_by or found.protected) else statement.section
+        clarity = statement.clarity * (tuning.dangling if passage.dangles else 1)
+        weight = clarity**tuning.clarity * statement.fit**tuning.fit
+        weight *= min(3.0, max(1.0 if found.protected else 0.25, found.believability)) ** tuning.belief
         # A longer budget lowers the bar, or it would show the same lines again.
         bar = min(1, DEFAULT_WORDS / self._request.max_words) ** 2
         cost = bar * (tuning.line_cost + tuning.word_cost * max(passage.words, len(passage.quotation.text) / 8))
-        if not objection:
+        if found.protected:
+            cost *= 1 - found.mixed  # The reader rates it lower for the very dispute that must not count.
+        elif not objection:
             opposed = found.opponents[0].sure * (1 - found.confirmed) if found.opponents else 0.0
             cost += tuning.refuted_cost * found.refuted + tuning.opposed_cost * opposed
             weight *= found.refuted < 0.5
-        comment = self._discussion.posts[passage.post].comment.number
-        return Candidate(passage, comment, section, found, objection, statement.clarity, weight, cost)
+        return Candidate(passage, passage.source.comment.number, section, found, objection, clarity, weight, cost)

@@ -8,13 +8,15 @@ from summarizer.brief.replies import Assessment, Replies, Stance
 from summarizer.brief.tuning import Tuning
 from summarizer.explain.ratings import firmest, judgment, rate
 from summarizer.explain.reasons import Grounds, explained, explained_extract
-from summarizer.readers.reading import CLAIMS, FACTS, Reading
-from summarizer.summary import Item, Judgment, Request, Section, Summary
+from summarizer.extracts import Extract
+from summarizer.readers.reading import CLAIMS, FACTS, SECTION_OF_FACT, Reading
+from summarizer.summary import Item, Judgment, Rating, Request, Section, Summary
 from summarizer.text.passages import Passages
-from summarizer.text.posts import read_posts
-from summarizer.trust.marks import may_confirm
+from summarizer.text.posts import Post, read_posts
+from summarizer.trust.rules import may_quote
 
 _FAINT = 0.1
+_READ = 5000
 _STATES: dict[Section, str] = {
     "problem": "It states the problem",
     "reproduction": "It tells how to reproduce the problem",
@@ -27,24 +29,19 @@ _BY_SHARE = "It is among the units most likely to state a fact that the replies 
 
 
 def explain(summary: Summary, lines: Sequence[Candidate], reading: Reading, request: Request) -> Summary:
-    """The summary of `lines`, with its explanation. Units that were not read have no importance."""
+    """The summary of `lines`, with its explanation."""
     posts, account = read_posts(request.thread), _Account(reading, request)
-    places, size = reading.discussion.places_in(posts), sum(len(post.units) for post in posts)
-    merit = dict(zip(places, scores(reading).tolist(), strict=True))
-    judged = {place: found for unit, place in enumerate(places) if (found := account.of_unit(unit))}
-    units = rate(
-        posts,
-        [merit.get(at, 0.0) for at in range(size)],
-        [judged[at][0] if at in judged else 1.0 for at in range(size)],
-        {at: judgments for at, (_, judgments) in judged.items()},
-    )
-    if request.percent:
-        return explained_extract(summary, request, posts, units, _BY_SHARE)
+    places, units = reading.discussion.places_in(posts), account.ratings(posts)
     line_of = {(line.comment, line.passage.quotation.text): line for line in lines}
     quoted = {key: [places[unit] for unit in line.passage.units] for key, line in line_of.items()}
     return explained(
         summary, request, units, lambda item, _: account.of_line(item, line_of[item.comment, item.text]), quoted
     )
+
+
+def explain_share(summary: Summary, extract: Extract, reading: Reading, request: Request) -> Summary:
+    """The same for a summary that is a share of the units."""
+    return explained_extract(summary, request, extract, _Account(reading, request).ratings(extract.posts), _BY_SHARE)
 
 
 class _Account:
@@ -54,11 +51,23 @@ class _Account:
         self._reading, self._request, self._discussion = reading, request, reading.discussion
         self._passages, self._replies = Passages(reading.discussion), Replies(reading, Tuning())
 
-    def of_unit(self, unit: int) -> tuple[float, tuple[Judgment, ...]] | None:
+    def ratings(self, posts: list[Post]) -> tuple[Rating, ...]:
+        """One for each unit of the thread's `posts`. Those that were not read have no importance."""
+        places, size = self._discussion.places_in(posts), sum(len(post.units) for post in posts)
+        merit = dict(zip(places, scores(self._reading).tolist(), strict=True))
+        judged = {place: found for unit, place in enumerate(places) if (found := self._of_unit(unit))}
+        return rate(
+            posts,
+            [merit.get(at, 0.0) for at in range(size)],
+            [judged[at][0] if at in judged else 1.0 for at in range(size)],
+            {at: judgments for at, (_, judgments) in judged.items()},
+        )
+
+    def _of_unit(self, unit: int) -> tuple[float, tuple[Judgment, ...]] | None:
         """A unit's believability and the judgments on it, or None if no reply bears on it."""
-        if not self._replies.judges(unit) or not (passage := self._passages.of(range(unit, unit + 1))):
+        if not self._replies.judges(unit) or not (passage := self._passages.of(range(unit, unit + 1), widen=False)):
             return None
-        found = self._replies.assess(passage)
+        found = self._replies.assess(passage, SECTION_OF_FACT[int(self._reading.fact[unit].argmax())])
         return found.believability, self._judgments(found, set() if self._request.percent else self._marks(unit, found))
 
     def of_line(self, item: Item, line: Candidate) -> Grounds:
@@ -75,7 +84,10 @@ class _Account:
     def _marks(self, unit: int, found: Assessment) -> set[tuple[int, int]]:
         """The sign and number of each mark that a unit would have as a line: ✓ needs a claim, and ✗ words to show."""
         is_claim = FACTS[int(self._reading.fact[unit].argmax())] in CLAIMS
-        marks = {(1, one.comment.number) for one in found.confirmed_by if is_claim and self._vouches_for_all(one)}
+        confirming = (
+            found.confirmed_by if found.confirmed_by and is_claim and self._may_bear_a_tick(unit, found) else []
+        )
+        marks = {(1, one.comment.number) for one in confirming}
         return marks | {(-1, one.comment.number) for one in found.disputed_by if self._judgment(one, -1).text}
 
     def _judgments(self, found: Assessment, marks: Collection[tuple[int, int]]) -> tuple[Judgment, ...]:
@@ -90,8 +102,7 @@ class _Account:
         words = self._discussion.units[stance.link.source]
         return judgment(stance.comment, words, sign * stance.sure, self._request, marked=marked)
 
-    def _vouches_for_all(self, stance: Stance) -> bool:
+    def _may_bear_a_tick(self, unit: int, found: Assessment) -> bool:
         """A unit is shown amid its comment, where a ✓ on "Run this." would seem to cover the command below it."""
-        claim = self._discussion.posts[stance.link.target].comment
-        words = self._discussion.units[stance.link.source].text
-        return may_confirm(stance.comment, words, claim, claim.body, self._discussion.thread)
+        claim, vouched = self._discussion.comment_of(unit), self._replies.vouched_for(found)
+        return may_quote(claim.body[:_READ], claim, self._discussion.thread, vouched=vouched)

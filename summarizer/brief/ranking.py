@@ -6,9 +6,8 @@ from summarizer.brief.replies import Replies
 from summarizer.brief.tuning import Tuning
 from summarizer.extracts import Extract, ranked
 from summarizer.readers.reading import VERDICTS, Floats, Reading
-from summarizer.summary import Request, Summary
+from summarizer.summary import Summary
 from summarizer.text.passages import Passages
-from summarizer.text.posts import read_posts
 
 
 def believabilities(reading: Reading) -> Floats:
@@ -16,8 +15,8 @@ def believabilities(reading: Reading) -> Floats:
     passages, replies = Passages(reading.discussion), Replies(reading, Tuning())
     beliefs = np.ones(len(reading.discussion.units), np.float32)
     for unit in filter(replies.judges, range(len(beliefs))):
-        if passage := passages.of(range(unit, unit + 1)):
-            beliefs[unit] = replies.assess(passage).believability
+        if passage := passages.of(range(unit, unit + 1), widen=False):
+            beliefs[unit] = replies.assess(passage, "cause").believability
     return beliefs
 
 
@@ -33,11 +32,11 @@ def _merit(reading: Reading, beliefs: Floats) -> Floats:
     return merit
 
 
-def top_share(reading: Reading, request: Request) -> Summary:
-    """The best `request.percent` of all the thread's units. Those that were not read come last."""
-    posts = read_posts(request.thread)
+def top_share(reading: Reading, extract: Extract) -> Summary:
+    """The best share of all the thread's units. Those that were not read come last."""
+    posts = extract.posts
     read, size = reading.discussion.places_in(posts), sum(len(post.units) for post in posts)
     merit, beliefs = np.full(size, -1.0), np.ones(size)
     believed = believabilities(reading)
     merit[read], beliefs[read] = _merit(reading, believed), believed
-    return Extract(request, posts).summary(ranked(merit), believability=beliefs.tolist())
+    return extract.summary(ranked(merit), believability=beliefs.tolist())

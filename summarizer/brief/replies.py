@@ -7,13 +7,17 @@ from math import prod
 from summarizer.believability import Opinion, believability
 from summarizer.brief.tuning import Tuning
 from summarizer.readers.reading import Link, Reading
-from summarizer.summary import Reply
+from summarizer.summary import Reply, Section
+from summarizer.text.cues import offers_fix
 from summarizer.text.passages import Passage
-from summarizer.text.quoting import clip, quote
+from summarizer.text.quoting import sentence
 from summarizer.thread import Comment
-from summarizer.trust.marks import may_confirm, may_dispute
+from summarizer.trust.marks import is_reporter, is_stranger, may_confirm, may_dispute, vouches
+from summarizer.trust.rules import may_quote
 
-_REPLY_WORDS = 30
+_REPLY_WORDS = 50
+_TERSE = 4
+_LIKELY = 0.3
 _ADDRESSEE = re.compile(r"(?:@[\w-]+[,:]?\s+)+")
 
 
@@ -39,6 +43,8 @@ class Assessment:
     confirmed_by: list[Stance]
     disputed_by: list[Stance]
     """Those of them that are sure enough for a mark."""
+    protected: bool
+    """Only strangers dispute it, and they cannot move it to Disputed or out of the summary."""
 
 
 class Replies:
@@ -46,69 +52,103 @@ class Replies:
 
     def __init__(self, reading: Reading, tuning: Tuning) -> None:
         self._discussion, self._tuning = reading.discussion, tuning
-        self._posts = reading.discussion.posts
+        self._posts, self._thread = reading.discussion.posts, reading.discussion.thread
         self._verdicts: list[list[float]] = reading.verdict.tolist()
-        links = [
-            link
-            for link in reading.links
-            if (
-                may_dispute(self._posts[link.reply].comment)
-                if link.sign < 0
-                else self._author(link.reply) != self._author(link.target)
-            )
-        ]
+        links = list(filter(self._counts, reading.links))
         opinions = (
             Opinion(link.source, unit, link.sign * link.chance)
             for link in links
-            if link.chance > 0.5
+            if link.chance > 0.5 and not self._shouts_down(link)
             for unit in link.about
         )
         self._standing = believability(len(reading.discussion.units), opinions)
         self._on: dict[int, list[Link]] = {}
         for link in links:
             self._on.setdefault(link.target, []).append(link)
+        self._confirms: dict[tuple[int, int], bool] = {}
 
-    def assess(self, passage: Passage) -> Assessment:
+    def assess(self, passage: Passage, section: Section) -> Assessment:
         tuning = self._tuning
         columns = zip(*self._verdicts[passage.units.start : passage.units.stop], strict=True)
-        confirmed, refuted, mixed = (1 - prod(1 - p for p in column) for column in columns)
+        confirmed, refuted, mixed = (1 - prod((1 - p for p in column), start=1.0) for column in columns)
         supporters, opponents = self._stances(passage, 1), self._stances(passage, -1)
         score = 1 + sum(self._standing[one.link.source] * one.link.sign * one.sure for one in supporters + opponents)
         doubted = refuted + mixed >= max(tuning.doubt, confirmed)
         disputed_by = self._sure(opponents, passage, tuning.dispute) if doubted else []
-        stands = confirmed + mixed * bool(disputed_by) >= max(tuning.borne_out, refuted)
-        confirmed_by = self._sure(supporters, passage, tuning.confirm) if stands else []
-        return Assessment(max(0.0, score), confirmed, refuted, mixed, supporters, opponents, confirmed_by, disputed_by)
+        confirming = self._sure(supporters, passage, tuning.confirm)
+        is_fix = section == "solution" or (section in ("cause", "status") and offers_fix(passage.quotation.text))
+        if protected := is_fix and self._is_protected(passage, confirming, opponents):
+            refuted, mixed = 0.0, min(1.0, refuted + mixed)
+        stands = protected or confirmed + mixed * bool(disputed_by) >= max(tuning.borne_out, refuted)
+        confirmed_by = confirming if stands else []
+        return Assessment(
+            max(0.0, score), confirmed, refuted, mixed, supporters, opponents, confirmed_by, disputed_by, protected
+        )
 
     def judges(self, unit: int) -> bool:
         """Whether some reply may bear on the unit."""
         return any(unit in link.about for link in self._on.get(self._discussion.post_of[unit], ()))
 
-    def objection(self, stance: Stance) -> Reply | None:
-        """The few words in which a reply objects, if they can be shown."""
-        unit = self._discussion.units[stance.link.source]
-        said = quote(stance.comment.body, [unit])
-        if said is None or unit.kind != "text":
+    def words(self, stance: Stance) -> Reply | None:
+        """The sentence in which a reply takes its stance, if it can be shown."""
+        said = sentence(stance.comment.body, self._discussion.units[stance.link.source])
+        if not said or len(said.split()) > _REPLY_WORDS or not may_quote(said, stance.comment, self._thread):
             return None
-        name = _ADDRESSEE.match(said.text)
-        return Reply(comment=stance.comment.number, text=clip(said.text[name.end() if name else 0 :], _REPLY_WORDS))
+        name = _ADDRESSEE.match(said)
+        return Reply(comment=stance.comment.number, text=said[name.end() if name else 0 :])
 
-    def _author(self, post: int) -> str:
-        return self._posts[post].comment.author
+    def vouched_for(self, found: Assessment) -> bool:
+        return any(vouches(one.comment, self._discussion.units[one.link.source].text) for one in found.confirmed_by)
+
+    def _counts(self, link: Link) -> bool:
+        reply, claim = self._posts[link.reply].comment, self._posts[link.target].comment
+        return may_dispute(reply) if link.sign < 0 else reply.author != claim.author
+
+    def _shouts_down(self, link: Link) -> bool:
+        """Strangers cannot take the weight out of what the reporter or a maintainer found."""
+        reply, claim = self._posts[link.reply].comment, self._posts[link.target].comment
+        return link.sign < 0 and is_stranger(reply, self._thread) and not is_stranger(claim, self._thread)
+
+    def _is_protected(self, passage: Passage, confirming: list[Stance], opponents: list[Stance]) -> bool:
+        """Whether a maintainer's fix, or one that the reporter confirmed, is disputed by strangers alone."""
+        claim = passage.source.comment
+        against = [one.comment for one in opponents if one.sure >= _LIKELY]
+        backers = [
+            claim.role == "maintainer",
+            *(one.comment.role == "maintainer" or is_reporter(one.comment, self._thread) for one in confirming),
+        ]
+        return (
+            any(backers)
+            and bool(against)
+            and all(is_stranger(each, self._thread) and each.author != claim.author for each in against)
+        )
 
     def _stances(self, passage: Passage, sign: int) -> list[Stance]:
-        discussion = self._discussion
-        claim = self._posts[passage.post].comment
         found = []
         for link in self._on.get(passage.post, []):
-            reply, words = self._posts[link.reply].comment, discussion.units[link.source].text
             if link.sign != sign or self._standing[link.source] < self._tuning.least_standing:
                 continue
-            if sign < 0 or may_confirm(reply, words, claim, passage.quotation.text, discussion.thread):
+            if sign < 0 or self._may_confirm(link):
                 about = min(1.0, sum(link.about.get(unit, 0.0) for unit in passage.units))
-                found.append(Stance(link, reply, link.chance * about))
-        surest = {one.comment.author: one for one in sorted(found, key=lambda one: one.sure)}
+                found.append(Stance(link, self._posts[link.reply].comment, link.chance * about))
+        surest = {one.comment.author: one for one in sorted(found, key=lambda one: one.sure) if one.sure}
         return sorted(surest.values(), key=lambda one: -one.sure)
+
+    def _may_confirm(self, link: Link) -> bool:
+        """The sentences right after the confirming one count with it, as do those that share words with the claim."""
+        discussion, claim = self._discussion, max(link.about, key=link.about.__getitem__)
+        if (link.source, claim) not in self._confirms:
+            words = discussion.units[link.source].text
+            first = link.source - (len(words.split()) <= _TERSE)
+            around = (
+                discussion.units[at].text
+                for at in discussion.units_of(link.reply)
+                if discussion.units[at].kind == "text"
+                and (first <= at <= link.source + 2 or len(discussion.terms[at] & discussion.terms[claim]) >= 2)
+            )
+            reply = self._posts[link.reply].comment
+            self._confirms[link.source, claim] = may_confirm(reply, words, around, discussion.comment_of(claim))
+        return self._confirms[link.source, claim]
 
     def _sure(self, stances: list[Stance], passage: Passage, least: tuple[float, float]) -> list[Stance]:
         """Those that surely judge the comment, and judge this passage sooner than any other in it."""

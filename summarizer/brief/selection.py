@@ -28,12 +28,15 @@ class _Selection:
         self._reading, self._request, self._tuning = reading, request, tuning
         self._worth: Floats = reading.worth.copy()
         """For each unit and kind of fact, what it would add to the lines already chosen."""
+        self._candidates = Candidates(reading, request, tuning)
         self._chosen: list[Candidate] = []
         self._shown: set[int] = set()
+        self._marks: set[int] = set()
+        """What a mark already says needs no line of its own, unless it is a fix too."""
         self._words_left = request.max_words
 
     def choose(self) -> list[Candidate]:
-        reading, tuning, lines = self._reading, self._tuning, Candidates(self._reading, self._request, self._tuning)
+        reading, tuning, lines = self._reading, self._tuning, self._candidates
         for number in sorted(reading.pinned):
             self._add_best(lines.of(reading.pinned[number]), forced=True)
         candidates = lines.of(
@@ -45,13 +48,14 @@ class _Selection:
         while self._add_best(standing):
             pass
         if not self._chosen:  # The reader is at a loss, as with another language, but its best guess still helps.
-            self._add_best(lines.of(reading.statements), forced=True)
+            self._add_best([line for line in lines.of(reading.statements) if line.weight], forced=True)
         return self._chosen
 
     def _fits(self, line: Candidate) -> bool:
         return (
             line.passage.words <= self._words_left
             and self._shown.isdisjoint(line.passage.units)
+            and (line.section == "solution" or self._marks.isdisjoint(line.passage.units))
             and len(self._chosen) < max_items(self._request.max_words)
             and not (line.objection and any(line.objection == old.objection for old in self._chosen))
         )
@@ -59,8 +63,7 @@ class _Selection:
     def _take(self, line: Candidate) -> None:
         self._chosen.append(line)
         self._shown.update(line.passage.units)
-        # What a mark already says needs no line of its own.
-        self._shown.update(one.link.source for one in line.assessment.disputed_by + line.assessment.confirmed_by)
+        self._marks.update(one.link.source for one in line.assessment.disputed_by + line.assessment.confirmed_by)
         self._words_left -= line.passage.words
         discussion, tuning = self._reading.discussion, self._tuning
         live = np.flatnonzero(self._worth.sum(1) > 0.03)
@@ -82,7 +85,7 @@ class _Selection:
         warned: set[int] = set()
         for line in sorted(disputed, key=merit, reverse=True):
             room = len(warned) < self._request.max_words // _WORDS_PER_WARNING
-            if room and line.comment not in warned and self._fits(line):
+            if room and line.comment not in warned and self._fits(line) and self._candidates.allowed(line):
                 self._take(line)
                 warned.add(line.comment)
 
@@ -95,7 +98,11 @@ class _Selection:
         starts, stops = [line.passage.units.start for line in lines], [line.passage.units.stop for line in lines]
         facts = -np.expm1(missed[stops] - missed[starts]).sum(1)
         gains = facts * [line.weight for line in lines] - [line.cost for line in lines]
-        if gains.max() <= 0 and not forced:
-            return False
-        self._take(lines[gains.argmax()])
-        return True
+        for at in np.argsort(-gains, kind="stable"):
+            if gains[at] <= 0 and not forced:
+                break
+            if self._candidates.allowed(lines[at]):
+                self._take(lines[at])
+                return True
+            candidates.remove(lines[at])
+        return False

@@ -11,6 +11,8 @@ class Tuning:
     clarity: float = 0.5
     """The power to which a line's chance of making sense alone is raised."""
     least_clarity: float = 0.45
+    dangling: float = 0.5
+    """The factor on that chance for a line that opens with a word which points outside it."""
     fit: float = 0.2
     """The power to which a line's chance of fitting its section is raised."""
     least_fit: float = 0.25

@@ -41,14 +41,14 @@ class BugSum:
         vectors = weigh(measures.vectors, scores)
         importance = gains(vectors, vectors.sum(0)).tolist()
         ranking = ranked(importance)
-        words = [extract.words(unit) for unit in range(len(scores))]
+        words = extract.costs(ranking)
         budget = Budget(extract.max_lines, extract.max_words)
         chosen = select(measures, scores, words, budget, parameters, required=extract.choose(ranking, ()))
         summary = extract.summary(ranking, chosen, scores)
         if not request.explain:
             return summary
         units = rate(posts, importance, scores, judgments_of(evaluations(measures, parameters), posts, request))
-        return explained_extract(summary, request, posts, units, _WHY)
+        return explained_extract(summary, request, extract, units, _WHY)
 
 
 def _shortened(posts: list[Post]) -> list[Post]:

@@ -10,22 +10,23 @@ from summarizer.extracts import ranked
 from summarizer.summary import Judgment, Rating, Request
 from summarizer.text.parsing.units import Unit
 from summarizer.text.posts import Post
-from summarizer.text.quoting import clip, quote
+from summarizer.text.quoting import clip, sentence
 from summarizer.thread import Comment
+from summarizer.trust.rules import may_quote
 
 _REPLY_WORDS = 24
 
 
 def judgment(reply: Comment, unit: Unit, opinion: float, request: Request, *, marked: bool = False) -> Judgment:
     """The opinion that `reply` gives in `unit`."""
-    said = quote(reply.body, [unit]) if unit.kind == "text" and reply.number not in request.dropped else None
-    text = clip(said.text, _REPLY_WORDS) if said else None
+    said = sentence(reply.body, unit) if reply.number not in request.dropped else None
+    text = clip(said, _REPLY_WORDS) if said and may_quote(said, reply, request.thread) else None
     return Judgment(comment=reply.number, opinion=round(opinion, 2), marked=marked, text=text)
 
 
 def judgments_of(opinions: Iterable[Opinion], posts: Sequence[Post], request: Request) -> dict[int, list[Judgment]]:
     """For each unit that other units judge, their opinions. None of them is marked."""
-    units = with_comments(posts)
+    units = _with_comments(posts)
     judged: dict[int, list[Judgment]] = {}
     for given in opinions:
         judged.setdefault(given.judged, []).append(judgment(*units[given.judge], given.opinion, request))
@@ -50,7 +51,7 @@ def rate(
             believability=1.0 if believability is None else round(believability[at], 2),
             judgments=firmest((judgments or {}).get(at, ())),
         )
-        for at, (comment, unit) in enumerate(with_comments(posts))
+        for at, (comment, unit) in enumerate(_with_comments(posts))
     )
 
 
@@ -62,5 +63,5 @@ def firmest(judgments: Iterable[Judgment]) -> tuple[Judgment, ...]:
     return tuple(kept.values())
 
 
-def with_comments(posts: Sequence[Post]) -> list[tuple[Comment, Unit]]:
+def _with_comments(posts: Sequence[Post]) -> list[tuple[Comment, Unit]]:
     return [(post.comment, unit) for post in posts for unit in post.units]

@@ -3,14 +3,12 @@
 A unit is named by its position in `units_of(posts)`.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from summarizer.explain.ratings import with_comments
+from summarizer.explain.ratings import firmest
 from summarizer.extracts import Extract
 from summarizer.summary import Item, Judgment, Rating, Reason, Request, Summary
-from summarizer.text.posts import Post
-from summarizer.text.quoting import quote
 
 
 class Grounds(NamedTuple):
@@ -51,23 +49,16 @@ def explained(
 
 
 def explained_extract(
-    summary: Summary, request: Request, posts: Sequence[Post], units: tuple[Rating, ...], why: str
+    summary: Summary, request: Request, extract: Extract, units: tuple[Rating, ...], why: str
 ) -> Summary:
-    """Explain a summary that `Extract` made. `why` says what the method looks for in a unit."""
+    """Explain the last summary that `extract` made. `why` says what the method looks for in a unit."""
     ranking = sorted(range(len(units)), key=lambda at: units[at].rank)
-    required = Extract(request, posts).choose(ranking, ())
-    sources, cited = with_comments(posts), {item.comment for item in summary.items}
-    known = {
-        (comment.number, said.text): [at]
-        for at in reversed(ranking)
-        for comment, unit in [sources[at]]
-        if comment.number in cited and (said := quote(comment.body, [unit]))
-    }
+    required = extract.choose(ranking, ())
 
     def grounds(item: Item, quoted: list[int]) -> Grounds:
         side = "report" if item.section == "problem" else "replies"
-        always = quoted[0] in required and item.comment not in request.pinned
+        always = not set(quoted).isdisjoint(required) and item.comment not in request.pinned
         said = f"A summary always quotes the {side}, and this is the best unit there that fits." if always else why
-        return Grounds(said, {}, units[quoted[0]].judgments)
+        return Grounds(said, {}, firmest(one for at in quoted for one in units[at].judgments))
 
-    return explained(summary, request, units, grounds, known)
+    return explained(summary, request, units, grounds, extract.quoted)

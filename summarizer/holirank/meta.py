@@ -1,11 +1,11 @@
 """The meta-information that each unit carries (section II-B)."""
 
-import html
 import re
 from typing import NamedTuple
 
 from Stemmer import Stemmer
 
+from summarizer.entities import unescape
 from summarizer.holirank.islands import names_in
 from summarizer.holirank.names import Names
 from summarizer.text.parsing.html import readable
@@ -26,5 +26,5 @@ def meta_of(unit: Unit, markup: Markup) -> Meta:
     """Describe as much of a unit as could be quoted, which also bounds the parser's time."""
     text = unit.text[:MAX_ITEM_CHARS]
     if markup == "html":
-        text = readable(text) if unit.kind == "text" else html.unescape(text)
+        text = readable(text) if unit.kind == "text" else unescape(text)
     return Meta(Stemmer("porter", 0).stemWords(_WORD.findall(text.lower())), names_in(text, unit.kind))

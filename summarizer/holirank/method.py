@@ -49,7 +49,8 @@ class Holirank:
 def _summary(request: Request) -> Summary:
     posts = read_posts(request.thread)
     central = scores(units_of(posts), request.thread.markup)
-    summary = Extract(request, posts).summary(ranked(central))
+    extract = Extract(request, posts)
+    summary = extract.summary(ranked(central))
     if request.explain:
-        return explained_extract(summary, request, posts, rate(posts, central.tolist()), _WHY)
+        return explained_extract(summary, request, extract, rate(posts, central.tolist()), _WHY)
     return summary

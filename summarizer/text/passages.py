@@ -1,21 +1,57 @@
-"""The runs of units that can be quoted as one line."""
+"""Passages: whole thoughts that can be quoted as one line. A reader names units, and gets the thought around them."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
-from itertools import zip_longest
+from functools import cached_property
 
-from summarizer.summary import CUT, MAX_ITEM_WORDS
+from summarizer.summary import CUT, Section
 from summarizer.text.discussion import Discussion
-from summarizer.text.quoting import Quotation, adjoin, clip, quote
+from summarizer.text.posts import Post
+from summarizer.text.quoting import Quotation, quote
+from summarizer.text.thoughts import Thought, Thoughts
+from summarizer.thread import Thread
+from summarizer.trust.rules import bot_may_say, may_quote
+from summarizer.trust.secrets.check import private_keys
+
+_MOST_CHECKED = 20_000
 
 
 @dataclass(frozen=True)
 class Passage:
-    """Neighbouring units of one post, as positions in a `Discussion`."""
+    """`post` and `units` are positions in a `Discussion`."""
 
     post: int
     units: range
     quotation: Quotation
-    words: int
+    withdrawn: bool
+    """Its own author says that it did not help, or is not to be done."""
+    dangles: bool
+    """It opens with a word that points back at something which it does not hold."""
+    source: Post
+    thought: Thought
+
+    @cached_property
+    def words(self) -> int:
+        return len(self.quotation.text.split())
+
+    @property
+    def has_words(self) -> bool:
+        """False if it only points at a snippet or table."""
+        return self.quotation.text != CUT
+
+    def may_stand(self, section: Section, thread: Thread, *, vouched: bool) -> bool:
+        """Whether the trust rules let it be a line there. What it links to or leaves in its comment counts too."""
+        comment, parsed, text = self.source.comment, self.source.parsed, self.quotation.text
+        if self.withdrawn and section in ("cause", "solution"):
+            return False
+        if comment.bot and not parsed.imported and not bot_may_say(text, comment, section):
+            return False
+        run = self.thought.run
+        behind = [address for label, address in parsed.links.items() if f"[{label}]" in text.upper()]
+        if self.quotation.omitted in ("snippet", "table", "list"):
+            start, end = parsed.units[run.start].start, parsed.units[max(run.stop, self.thought.reach) - 1].end
+            behind.append(comment.body[start : min(end, start + _MOST_CHECKED)])
+        return may_quote("\n".join([text, *behind]), comment, thread, vouched=vouched)
 
 
 class Passages:
@@ -23,40 +59,58 @@ class Passages:
 
     def __init__(self, discussion: Discussion) -> None:
         self._discussion = discussion
-        self._built: dict[range, Passage | None] = {}
-        self.joins = [
-            after is not None and adjoin(post.comment.body, unit, after)
-            for post in discussion.posts
-            for unit, after in zip_longest(post.units, post.units[1:])
-        ]
-        """Whether one line can hold each unit and the next."""
+        self._thoughts: dict[int, Thoughts] = {}
+        self._keys: dict[int, list[tuple[int, int]]] = {}
+        self._named: dict[tuple[range, bool], Passage | None] = {}
+        self._built: dict[tuple[int, range], Passage | None] = {}
 
-    def of(self, units: range) -> Passage | None:
-        """The passage of these units, or None if they cannot be one line or are not safe to show."""
-        if units not in self._built:
-            self._built[units] = self._build(units)
-        return self._built[units]
+    def of(self, units: range, *, widen: bool = True) -> Passage | None:
+        """The passage around these units of one post, or None if it is too long for a line or holds a secret.
 
-    def is_run(self, span: range) -> bool:
-        return 0 <= span.start < span.stop <= len(self.joins) and all(self.joins[span.start : span.stop - 1])
+        With `widen`, it also takes in what makes it clearer, as far as that fits.
+        """
+        if (units, widen) not in self._named:
+            post = self._discussion.post_of[units.start]
+            first, last = (self._position(unit) for unit in (units.start, units[-1]))
+            found = (self._build(post, run) for run in self._thoughts_of(post).runs_around(first, last, widen=widen))
+            self._named[units, widen] = next(filter(None, found), None)
+        return self._named[units, widen]
 
-    def breaks_off(self, span: range) -> bool:
-        """Whether the span shows steps or a list, and that goes on. One item of an unnumbered list is whole."""
-        units, post_of = self._discussion.units, self._discussion.post_of
-        if span.stop == len(units) or post_of[span.stop] != post_of[span.start] or units[span.stop].step is None:
+    def follows(self, unit: int) -> bool:
+        """Whether a unit stands right after the one before it, with nothing set aside or unread between them."""
+        post_of = self._discussion.post_of
+        if not 0 < unit < len(post_of) or post_of[unit - 1] != post_of[unit]:
             return False
-        several = units[span.start].block != units[span[-1]].block
-        return any(units[at].step or (several and units[at].step == 0) for at in span)
+        at = self._position(unit)
+        return self._position(unit - 1) == at - 1 and self._thoughts_of(post_of[unit]).adjoins(at)
 
-    def _build(self, span: range) -> Passage | None:
-        if not self.is_run(span):
+    def _thoughts_of(self, post: int) -> Thoughts:
+        if post not in self._thoughts:
+            self._thoughts[post] = Thoughts(self._discussion.posts[post])
+            self._keys[post] = private_keys(self._discussion.posts[post].comment.body)
+        return self._thoughts[post]
+
+    def _position(self, unit: int) -> int:
+        return self._thoughts_of(self._discussion.post_of[unit]).position(self._discussion.units[unit].start)
+
+    def _build(self, post: int, run: range) -> Passage | None:
+        if (post, run) not in self._built:
+            self._built[post, run] = self._passage(post, run)
+        return self._built[post, run]
+
+    def _passage(self, post: int, run: range) -> Passage | None:
+        source, thoughts = self._discussion.posts[post], self._thoughts[post]
+        start, end = source.parsed.units[run.start].start, source.parsed.units[run[-1]].end
+        if any(first < end and start < last for first, last in self._keys[post]):
             return None
-        units = self._discussion.units[span.start : span.stop]
-        if len(units) > 1 and sum(len(unit.text[:2000].split()) for unit in units) > MAX_ITEM_WORDS:
+        thought = thoughts.of(run)
+        if not thought or not (quotation := quote(source.comment.body, source.parsed.units, thought)):
             return None
-        quotation = quote(self._discussion.comment_of(span.start).body, units)
-        if quotation and self.breaks_off(span) and not quotation.text.endswith(CUT):
-            text = quotation.text + (" " if units[-1].kind == "text" else "\n") + CUT
-            quotation = quotation._replace(text=text) if text == clip(text, MAX_ITEM_WORDS) else None
-        post = self._discussion.post_of[span.start]
-        return quotation and Passage(post, span, quotation, len(quotation.text.split()))
+        among = self._discussion.units_of(post)
+        units = range(
+            *(
+                bisect_left(self._discussion.units, at, among.start, among.stop, key=lambda unit: unit.start)
+                for at in (start, end)
+            )
+        )
+        return Passage(post, units, quotation, thought.withdrawn, not thoughts.leans_on_nothing(run), source, thought)

@@ -1,22 +1,30 @@
-"""Turn a run of units into a quotation: the comment's own characters, with every cut marked."""
+"""Turn a thought into a quotation: the comment's own characters, with every cut marked."""
 
 import re
 import textwrap
-from collections.abc import Sequence
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby, islice
 from typing import NamedTuple
 
-from summarizer.summary import CUT, MAX_ITEM_WORDS, Kind
-from summarizer.text.parsing.units import Unit
-from summarizer.trust.secrets import is_sensitive
+from summarizer.summary import CUT, MAX_ITEM_WORDS, Kind, Omitted
+from summarizer.text import cues
+from summarizer.text.parsing.machine_text import is_bare, looks_like_error
+from summarizer.text.parsing.units import SNIPPET_LINES, Unit
+from summarizer.text.thoughts import Thought
+from summarizer.trust.secrets.check import is_sensitive
+from summarizer.trust.secrets.private import private_spans
 
 MAX_ITEM_CHARS = 900
 
-_BETWEEN = re.compile(r"\s*(?:(?:`{3,}|~{3,})[\w+-]*\s*|</p>\s*<pre\b[^<>]*><code>)?")
-_FENCE = re.compile(r"\s*(?:`{3,}|~{3,}|</p>\s*<pre)")
+_LOG_LINES = 5
+_MOST_UNITS = 40
+_MARKUP = re.compile(r"(?:[\s>#*+•-]|&gt;|</?(?!img|del)[a-z][^<>]*+>|<!-- ?-->)*+")
+_WRAP = re.compile(r"[ \t]*\r?\n[ \t]*(?=[^\s>])")
 _BREAK = re.compile(r"\s(?:\s|[`~]{3,}\w*)*")
-_ANNOUNCED = re.compile(r"pass|secret|key|token", re.I)
+_ANNOUNCED = re.compile(r"pass|pwd|secret|key|token|cookie|phone|account|card|iban", re.I)
 _WORD = re.compile(r"\S+")
+_FAILS = re.compile(r"error|exception|fatal|panic|fail|fault|denied|abort|assert", re.I)
 
 
 class Quotation(NamedTuple):
@@ -25,40 +33,70 @@ class Quotation(NamedTuple):
     kind: Kind
     text: str
     snippet: int | None = None
+    snippets: tuple[tuple[int, int], ...] | None = None
+    omitted: Omitted | None = None
 
 
-def adjoin(body: str, first: Unit, second: Unit) -> bool:
-    """Whether one line can hold both units: only white space, a list marker or a fence lies between them."""
-    start = second.start if second.bullet is None else second.bullet
-    return first.kind == "text" and start - first.end < 200 and bool(_BETWEEN.fullmatch(body, first.end, start))
+@dataclass(frozen=True)
+class _Piece:
+    """`text` stands for `body[start:end]`. `unit` is the first unit in it, and None for a heading."""
+
+    start: int
+    end: int
+    text: str
+    unit: Unit | None
+    unfenced: bool = False
+    omitted: Omitted | None = None
 
 
-def quote(body: str, units: Sequence[Unit]) -> Quotation | None:
-    """Quote neighbouring units, each of which adjoins the next.
+def quote(body: str, units: Sequence[Unit], thought: Thought) -> Quotation | None:
+    """Quote a thought, given all the units of its comment. None means that it is too long, or holds a secret.
 
-    A single unit that is too long loses its tail. None means that the run is too long, or is not safe to show.
+    Code and tables are shown whole or not at all. Of a long log, only the line with the error is shown.
     """
-    first, last = units[0], units[-1]
-    start = first.bullet if first.bullet is not None and last.block != first.block else first.start
-    text = body[start : min(last.end, start + 2 * MAX_ITEM_CHARS)]
-    if gives_away(body, start, start + len(text)):
+    if sum(units[at].kind == "text" for at in islice(thought.run, 5 * _MOST_UNITS)) > _MOST_UNITS:
         return None
-    if len(units) == 1:
-        return _alone(body, first, text)
-    snippet = None
-    if last.kind != "text":
-        fenced = _FENCE.match(body, units[-2].end)
-        snippet = None if fenced else body.rindex("\n", start, last.start) + 1 - start
-        if last.cut_below:
-            text += f"\n{CUT}"
-        elif fenced and (closing := _FENCE.match(body, last.end)):
-            text += closing[0]
-    return Quotation("text", text, snippet) if text == clip(text, MAX_ITEM_WORDS) else None
+    shown = [units[at] for at in sorted([*thought.run, *thought.notes])]
+    groups = [
+        list(group) for _, group in groupby(shown, lambda unit: unit.start if unit.kind == "text" else -1 - unit.block)
+    ]
+    heading = list(_heading(body, thought.heading, units[thought.run.start]))
+    if thought.heading and not heading:
+        return None
+    listed = thought.part_of_list or sum(unit.bullet is not None for unit in shown) > (shown[0].bullet is not None)
+    alone = len(groups) == 1 and not heading and not shown[0].quoted
+    for whole in (True, False):
+        pieces = [
+            *heading,
+            *(
+                _piece(body, group, listed=listed or group is not groups[0], whole=whole, alone=alone)
+                for group in groups
+            ),
+        ]
+        pieces = _with_holes_joined(sorted(pieces, key=lambda piece: piece.start))
+        if sum(piece.omitted == "snippet" for piece in pieces) > 1:
+            return None  # Instructions with several holes in them cannot be followed.
+        quotation = _joined(body, pieces, thought)
+        if quotation.text == clip(quotation.text, MAX_ITEM_WORDS):
+            unsafe = any(gives_away(body, piece.start, piece.end) for piece in pieces if not piece.omitted)
+            return None if unsafe or (len(pieces) > 1 and _gives_away(quotation.text, "")) else quotation
+    return None
+
+
+def sentence(body: str, unit: Unit) -> str | None:
+    """A reply's own words: one sentence, with a cut mark if it leads into something. None if it may not be shown."""
+    if unit.kind != "text" or len(unit.text) > MAX_ITEM_CHARS or gives_away(body, unit.start, unit.end):
+        return None
+    text = prose(body, unit, unit.start)
+    return f"{text} {CUT}" if cues.is_lead_in(text) or cues.breaks_off(text) else text
 
 
 def gives_away(body: str, start: int, end: int) -> bool:
     """A secret may be known only by the words that lead up to it, on an earlier line or outside the quotation."""
-    text, lead = body[start:end], body[max(0, start - 40) : start]
+    return _gives_away(body[start:end], body[max(0, start - 40) : start])
+
+
+def _gives_away(text: str, lead: str) -> bool:
     if is_sensitive(text):
         return True
     return (
@@ -66,15 +104,158 @@ def gives_away(body: str, start: int, end: int) -> bool:
     )
 
 
-def _alone(body: str, unit: Unit, text: str) -> Quotation | None:
-    kept = clip(text, MAX_ITEM_WORDS - 2 * (unit.kind != "text"))
-    if kept == CUT:
+def masked(text: str) -> str:
+    """The text with a cut mark for each user's name in a home path, and each public IP address."""
+    return _without(text, private_spans(text), 0)
+
+
+def _without(text: str, cuts: Sequence[tuple[int, int]], offset: int) -> str:
+    for start, end in reversed(cuts):
+        text = text[: start - offset] + CUT + text[end - offset :]
+    return text
+
+
+def _heading(body: str, heading: str, below: Unit) -> Iterator[_Piece]:
+    # A <summary> gets its "#" from the parser.
+    for text in filter(None, (heading, heading.removeprefix("# "))):
+        if (start := body.rfind(text, 0, below.start)) >= 0:
+            yield _Piece(start, start + len(text), masked(text), None)
+            return
+
+
+def _piece(body: str, group: list[Unit], *, listed: bool, whole: bool, alone: bool) -> _Piece:
+    first, last = group[0], group[-1]
+    if first.kind == "text":
+        start = first.bullet if first.bullet is not None and listed else first.start
+        return _Piece(start, first.end, prose(body, first, start), first)
+    fence = first.within if first.within and first.within.kind == "fence" and not alone else None
+    start, end = (fence.start, fence.end) if fence else (_line_start(body, first), last.end)
+    size = last.end - first.start
+    lines = _LOG_LINES if first.kind == "log" else SNIPPET_LINES + 3
+    if (
+        whole
+        and size <= MAX_ITEM_CHARS
+        and not first.cut_above
+        and not last.cut_below
+        and body.count("\n", first.start, last.end) < lines
+    ):
+        return _Piece(start, end, masked(body[start:end]), first, unfenced=not fence)
+    if first.kind == "log" and (error := _error_line(body, first.start, last.end)):
+        rows = [CUT] * (error[0] > first.start) + [masked(body[error[0] : error[1]])] + [CUT] * (error[1] < last.end)
+        if not gives_away(body, *error):
+            return _Piece(*error, "\n".join(rows), first, unfenced=True)
+    table = first.within is not None and first.within.kind == "table"
+    return _Piece(start, end, CUT, first, omitted="table" if table else "log" if first.kind == "log" else "snippet")
+
+
+def _with_holes_joined(pieces: list[_Piece]) -> list[_Piece]:
+    joined: list[_Piece] = []
+    for piece in pieces:
+        if piece.omitted and joined and joined[-1].omitted:
+            joined[-1] = replace(joined[-1], end=piece.end)
+        else:
+            joined.append(piece)
+    return joined
+
+
+def _line_start(body: str, unit: Unit) -> int:
+    """Where the unit's indent starts."""
+    before = body[max(0, unit.start - 80) : unit.start]
+    return unit.start - (len(before) - len(before.rstrip(" \t>" if unit.quoted else " \t")))
+
+
+def prose(body: str, unit: Unit, start: int) -> str:
+    """A sentence from offset `start`, on one line, less what is struck out or private."""
+    if unit.end - start > 2 * MAX_ITEM_CHARS:
+        return body[start : start + 2 * MAX_ITEM_CHARS]
+    return masked(_WRAP.sub(" ", _without(body[start : unit.end], unit.cuts, start)))
+
+
+def _error_line(body: str, start: int, end: int) -> tuple[int, int] | None:
+    """Python says what went wrong at the end of a trace, and most others at its start."""
+    traceback = body.find("Traceback (most", start, end) >= 0
+    start, end = (max(start, end - 4000), end) if traceback else (start, min(end, start + 20_000))
+    rows = list(re.compile(r"[^\s>].*\S").finditer(body, start, end))
+    failing = [
+        at
+        for at, row in enumerate(rows)
+        if _FAILS.search(row[0][:300])
+        and looks_like_error(row[0][:300])
+        and not row[0].startswith(("at ", "File ", "Traceback", "raise"))
+    ]
+    if not failing:
         return None
-    if unit.kind == "text":
-        return Quotation("text", kept)
-    indent = body[max(0, unit.start - 80) : unit.start].rpartition("\n")[2]
-    lines = [CUT] * unit.cut_above + [textwrap.dedent(indent * indent.isspace() + kept)]
-    return Quotation(unit.kind, "\n".join(lines + [CUT] * (unit.cut_below and kept == text)))
+    at = failing[-1] if traceback else failing[0]
+    # Mail wraps a long message.
+    wrapped = [
+        row
+        for row in rows[at + 1 : at + 2]
+        if row[0][0].islower() and body[row.start() - 1] == "\n" and not row[0].startswith("at ")
+    ]
+    first, last = rows[at].start(), (wrapped or [rows[at]])[0].end()
+    return (first, last) if last - first <= 300 else None
+
+
+def _joined(body: str, pieces: list[_Piece], thought: Thought) -> Quotation:
+    first, last = pieces[0], pieces[-1]
+    omitted = next((piece.omitted for piece in pieces if piece.omitted), None)
+    omitted = omitted or ("list" if thought.part_of_list else thought.announces)
+    if len(pieces) == 1 and first.unit and first.unit.kind != "text" and not first.unit.quoted:
+        return Quotation(first.unit.kind, textwrap.dedent(first.text), omitted=omitted)
+    text, code = "", list[tuple[int, int]]()
+    for before, piece in zip([None, *pieces], pieces, strict=False):
+        text += _between(body, before, piece) if before else ""
+        code += [(len(text), len(text + piece.text))] * piece.unfenced
+        text += piece.text
+    if thought.part_of_list and not text.endswith(CUT):
+        return Quotation(
+            "text",
+            text + ("\n" if last.unit and last.unit.kind != "text" else " ") + CUT,
+            None,
+            tuple(code) or None,
+            omitted,
+        )
+    text = _without_stray_emphasis(text) if not code else text
+    return Quotation("text", text, code.pop()[0] if last.unfenced else None, tuple(code) or None, omitted)
+
+
+def _between(body: str, before: _Piece, piece: _Piece) -> str:
+    """White space is ours to set: one space within a sentence or paragraph, and a blank line between paragraphs."""
+    gap = body[before.end : piece.start] if piece.start - before.end < 300 else CUT
+    gap = gap.strip() if _MARKUP.fullmatch(gap) else CUT
+    gap = "" if gap == CUT and (before.text.endswith(CUT) or piece.text.startswith(CUT)) else gap
+    one, other = before.unit, piece.unit
+    if piece.omitted or (before.omitted and other and other.bullet is None):
+        return " "
+    if one and other and one.kind == other.kind == "text" and other.bullet is None and gap in ("", CUT):
+        resumes = cues.is_link(other.text) or cues.is_link(one.text) or cues.breaks_off(one.text)
+        wrapped = (
+            not cues.is_finished(one.text)
+            and not cues.is_lead_in(one.text)
+            and not (is_bare(one.text) and is_bare(other.text))
+        )
+        resumes = resumes or (
+            wrapped
+            and (other.text[0].islower() or body.count("\n", before.end, piece.start) < 2)
+            and not cues.is_field(other.text)
+        )
+        if one.block == other.block or resumes or gap:
+            return f" {gap} " if gap else " "
+    line_break = "\n" if other and (other.bullet is not None or other.kind != "text") else "\n\n"
+    if not gap:
+        nested = other and other.bullet is not None and body[max(0, piece.start - 2) : piece.start] in ("  ", "\n\t")
+        return line_break + "  " * bool(nested)
+    return f"{' ' if one and one.kind == 'text' and gap == CUT else line_break}{gap}{line_break}"
+
+
+def _without_stray_emphasis(text: str) -> str:
+    """Emphasis may open or close in a sentence that is not quoted."""
+    for edge in (r"^(\*{1,3}|_{1,2})(?=[A-Z])", r"(?<=[\w.!?])(\*{1,3}|_{1,2})$"):
+        if (found := re.search(edge, text)) and len(
+            re.findall(rf"(?<!\w){re.escape(found[1])}|{re.escape(found[1])}(?!\w)", text)
+        ) == 1:
+            text = text[: found.start()] + text[found.end() :]
+    return text
 
 
 def clip(text: str, words: int) -> str:

@@ -59,7 +59,7 @@ def test_a_crash_at_any_step_loses_no_command_and_makes_no_twin(tracker, bot, re
         return call
 
     with monkeypatch.context() as patch:
-        for name in ("save_poll", "save", "save_ruling", "begin_write", "end_write"):
+        for name in ("save_poll", "save", "save_command", "begin_write", "end_write"):
             patch.setattr(Store, name, or_crash(getattr(Store, name)))
         with pytest.raises(Crash):
             bot.poll()

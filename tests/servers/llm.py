@@ -18,7 +18,20 @@ def passages(prompt):
 
 
 def line(section, first, last=None):
-    return {"section": section, "first": first, "last": last or first}
+    """The section "disputed" stands for a refuted fix."""
+    refuted = section == "disputed"
+    (comment, start), (_, stop) = (map(int, name.split(".")) for name in (first, last or first))
+    return {
+        "section": "solution" if refuted else section,
+        "comment": comment,
+        "first": start,
+        "last": stop,
+        "refuted": refuted,
+    }
+
+
+def first_of(line):
+    return f"{line['comment']}.{line['first']}"
 
 
 def judgment(reply, says, claim):
@@ -36,7 +49,7 @@ def by_cues(prompt):
         if (said := re.match(r"(Yes|No) to (\d+\.\d+)", text))
     ]
     if "\nkeep:" in prompt:
-        return {"keep": [each["first"] for each in lines] + [each["reply"] for each in judgments]}
+        return {"keep": [*map(first_of, lines)] + [each["reply"] for each in judgments]}
     return {"judgments": judgments, "lines": lines}
 
 

@@ -51,7 +51,7 @@ def test_a_pinned_line_says_so(summarizer, method):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_a_line_is_traced_to_the_unit_that_it_quotes_though_its_words_stand_elsewhere_too(summarizer, method):
-    thread = thread_of(("ana", "> It hangs.\n\nThey say It hangs. It hangs."))
+    thread = thread_of(("ana", "They say It hangs. It hangs."))
     [summary] = summarizer.summarize([Request(thread, method, percent=100, explain=True)])
     assert {item.text: item.reason.units for item in summary.items} == {"They say It hangs.": (0,), "It hangs.": (1,)}
 

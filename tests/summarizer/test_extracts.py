@@ -52,7 +52,7 @@ def test_the_question_and_an_answer_are_both_represented(ranking, budget):
 
 def test_neither_a_remark_under_the_question_nor_a_bot_is_an_answer():
     thread = thread_saying(
-        "Why?", {"body": "Show the code.", "parent": 0}, {"body": "Labelled as stale.", "bot": True}, "Use a lock."
+        "Why?", {"body": "Show the code.", "parent": 0}, {"body": "Closed by a commit.", "bot": True}, "Use a lock."
     )
     assert texts(thread, [1, 2, 0, 3], percent=1) == ["Show the code.", "Use a lock."]
 
@@ -92,4 +92,4 @@ def test_no_ranking_or_pin_breaks_the_word_budget(lengths, words, random):
     shown = texts(thread, ranking, max_words=words, pinned=frozenset(ranking[::2]))
     assert sum(len(text.split()) for text in shown) <= words
     assert len(shown) <= max_items(words)
-    assert shown or words < 70
+    assert shown or min(lengths) > min(words, 70)

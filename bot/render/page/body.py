@@ -1,6 +1,5 @@
 """Lays a comment out as blocks of pieces that can be shown one by one, and withholds whatever may be a secret."""
 
-import html
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -8,11 +7,13 @@ from itertools import groupby
 from operator import attrgetter
 
 from bot.render.spans import Span, spans_of, visible
-from summarizer.text.parsing.lines import Role, read_lines
-from summarizer.text.parsing.units import Unit, parse
-from summarizer.text.quoting import quote
+from summarizer.entities import unescape
+from summarizer.text import quoting
+from summarizer.text.parsing.lines import BodyLine, Role
+from summarizer.text.parsing.units import Unit
+from summarizer.text.posts import Post
 from summarizer.thread import Markup
-from summarizer.trust.secrets import is_sensitive, private_keys
+from summarizer.trust.secrets.check import is_sensitive, private_keys
 
 _DECORATION: dict[Role, re.Pattern[str]] = {
     "heading": re.compile(r"^[#=*\s]+|(?<![#=*\s])[#=*\s]+$"),
@@ -42,8 +43,9 @@ class Block:
         return self.role not in _DECORATION
 
 
-def layout(body: str, markup: Markup) -> list[Block]:
+def layout(post: Post, markup: Markup) -> list[Block]:
     """The blocks in order, without signatures and whatever the tracker hides or strikes out."""
+    body = post.comment.body
     secret = bytearray(len(body))
     for start, end in private_keys(body):
         secret[start:end] = b"\1" * (end - start)
@@ -51,11 +53,11 @@ def layout(body: str, markup: Markup) -> list[Block]:
     def pieces(role: Role, units: list[Unit]) -> Iterator[Piece]:
         for unit in units:
             if spans := _spans(role, unit, body, markup):
-                # A quotation reads only the start of a long unit, and markup can disguise a secret or split it.
-                unsafe = quote(body, [unit]) is None or is_sensitive(unit.text) or gives_away(spans)
+                # Markup can disguise a secret or split it.
+                unsafe = quoting.gives_away(body, unit.start, unit.end) or gives_away(spans)
                 yield Piece(unit.start, None if unsafe or 1 in secret[unit.start : unit.end] else spans)
 
-    blocks = [Block(role, list(pieces(role, units)), _marker(units[0])) for role, units in _runs(body, markup)]
+    blocks = [Block(role, list(pieces(role, units)), _marker(units[0])) for role, units in _runs(post)]
     return sorted((_guarded(block) for block in blocks if block.pieces), key=lambda block: block.pieces[0].start)
 
 
@@ -65,13 +67,27 @@ def gives_away(spans: Iterable[Span]) -> bool:
     return any(map(is_sensitive, {"".join(pieces), " ".join(pieces)}))
 
 
-def _runs(body: str, markup: Markup) -> Iterator[tuple[Role, list[Unit]]]:
-    for _, run in groupby(parse(body, markup).units, attrgetter("block")):
+def _runs(post: Post) -> Iterator[tuple[Role, list[Unit]]]:
+    for _, run in groupby(post.units, attrgetter("block")):
         units = list(run)
         yield "prose" if units[0].kind == "text" else "verbatim", units
-    for role, lines in groupby(read_lines(body, markup), attrgetter("role")):
-        if role in _DECORATION:
-            yield role, [Unit(line.start, line.end, line.text, "text", 0) for line in lines]
+    for role, lines in _neighbours(post):
+        yield role, [Unit(line.start, line.end, line.text, "text", 0) for line in lines]
+
+
+def _neighbours(post: Post) -> Iterator[tuple[Role, list[BodyLine]]]:
+    """The runs of lines around the units that have one role, and no blank line between them."""
+    run: list[BodyLine] = []
+    for line in post.parsed.asides:
+        if run and (
+            line.role != run[-1].role
+            or line.start - run[-1].end > 2 + line.indent
+            or "\n\n" in post.comment.body[run[-1].end : line.start]
+        ):
+            yield run[0].role, run
+            run = []
+        run.append(line)
+    yield from [(run[0].role, run)] if run else []
 
 
 def _marker(first: Unit) -> str:
@@ -83,7 +99,7 @@ def _spans(role: Role, unit: Unit, body: str, markup: Markup) -> list[Span]:
         return spans_of(_DECORATION[role].sub("", unit.text) if role in _DECORATION else unit.text, markup)
     before = body[max(0, unit.start - 200) : unit.start]
     indent = before[len(before.rstrip(" \t")) :]
-    return [Span("text", visible(indent + (html.unescape(unit.text) if markup == "html" else unit.text)))]
+    return [Span("text", visible(indent + (unescape(unit.text) if markup == "html" else unit.text)))]
 
 
 def _guarded(block: Block) -> Block:

@@ -11,8 +11,9 @@ from bot.render.page.body import Block, gives_away, layout
 from bot.render.spans import Span, one_line, spans_of
 from summarizer.errors import InputError
 from summarizer.summary import Item, Judgment, Summary
+from summarizer.text.posts import parse_thread
 from summarizer.thread import Thread
-from summarizer.trust.secrets import is_sensitive
+from summarizer.trust.secrets.check import is_sensitive
 
 Place = tuple[int, int]
 """A comment's number, and an offset in its body."""
@@ -45,7 +46,7 @@ class View:
         self.thread, self.summary = thread, summary
         self.title = shown(thread.title) or shown(thread.id) or "Untitled report"
         self.names = {one.number: shown(one.name or "") or shown(one.author) or "someone" for one in thread.comments}
-        self.blocks = {comment.number: layout(comment.body, thread.markup) for comment in thread.comments}
+        self.blocks = {post.comment.number: layout(post, thread.markup) for post in parse_thread(thread)}
         self._units = {(unit.comment, unit.start): unit for unit in summary.units}
         self.entries = list(self._entries())
         self.quoted = {place: entry for entry in self.entries for place in entry.places}

@@ -1,7 +1,7 @@
 """From the network's scores for single units to the runs of them that could be a line."""
 
-import re
 from collections.abc import Iterator
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -18,7 +18,6 @@ _WORDS_PER_SEED = 10
 _WARNING_SEEDS = 6
 _PIN_SEEDS = 3
 _REACH = 2
-_WISH = re.compile(r"\b(?:should\w*|would|could|expect\w*|want|instead|like to|propos\w+|add|allow|provide)\b", re.I)
 _ENGLISH = frozenset(
     "the and that this with for not but it you have was are when can be of same works there should from".split()  # noqa: SIM905
 )
@@ -59,25 +58,16 @@ class _Statements:
     def __init__(self, prediction: Prediction) -> None:
         self._prediction = prediction
         self._units = prediction.graph.discussion.units
-        self._passages = Passages(prediction.graph.discussion)
+        self._follows = cache(Passages(prediction.graph.discussion).follows)
         self._needs: list[list[float]] = prediction.needs.tolist()
 
     def around(self, seeds: list[int]) -> list[Statement]:
-        """Each seed with up to two neighbours each way, and its run of steps."""
-        spans = dict.fromkeys(span for seed in seeds for span in (*_near(seed), *self._steps(seed)))
-        return [self._statement(span) for span in spans if self._passages.is_run(span)]
+        """Each seed with up to two neighbours each way."""
+        spans = dict.fromkeys(span for seed in seeds for span in _near(seed))
+        return [self._statement(span) for span in spans if self._is_run(span)]
 
-    def _steps(self, unit: int) -> Iterator[range]:
-        units, joins = self._units, self._passages.joins
-        start = unit + (units[unit].step is None)
-        if start == len(units) or units[start].step is None:
-            return
-        while start and joins[start - 1] and units[start - 1].step is not None:
-            start -= 1
-        stop = start + 1
-        while joins[stop - 1] and (units[stop].step is not None or units[stop].kind != "text"):
-            stop += 1
-        yield from (range(first, end) for first in (start - 1, start) for end in range(unit + 1, stop + 1))
+    def _is_run(self, span: range) -> bool:
+        return 0 <= span.start < span.stop <= len(self._units) and all(map(self._follows, span[1:]))
 
     def _statement(self, span: range) -> Statement:
         """Its salient units decide where it belongs."""
@@ -89,26 +79,12 @@ class _Statements:
         return Statement(span, SECTION_OF_FACT[kind], self._clarity(span), float(fits[kind]))
 
     def _clarity(self, span: range) -> float:
-        units = self._units
-        first, last = units[span.start], units[span[-1]]
-        if last.kind == "text" and last.text.rstrip("*_ ").endswith(":"):
-            return 0.0
         _, looks_back, _, leans = self._needs[span.start]
         _, _, looks_on, trails = self._needs[span[-1]]
         clarity = (1 - looks_back - leans) * (1 - looks_on) * (1 - trails / 2 if len(span) > 1 else 1)
-        if span.start and first.text[0].islower() and first.kind == "text" and units[span.start - 1].kind != "text":
-            clarity *= 0.4  # The rest of a sentence that a snippet interrupts.
-        # Without its heading, what ought to happen reads as what does.
-        if "expect" in first.heading.lower() and not any(_WISH.search(units[at].text) for at in span):
-            clarity *= 0.4
-        # Steps make sense from the first one, and to the last.
-        if first.step and (first.step > 1 or first.bullet is None):
-            clarity *= 0.5
-        if self._passages.breaks_off(span):
-            clarity *= 0.6
         return clarity * 0.9 ** sum(
             a.block != b.block and b.kind == "text" and b.step is None and not a.text.endswith(":")
-            for a, b in pairwise(units[span.start : span.stop])
+            for a, b in pairwise(self._units[span.start : span.stop])
         )
 
 

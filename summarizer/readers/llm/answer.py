@@ -8,7 +8,6 @@ from pydantic.json_schema import GenerateJsonSchema
 
 from summarizer.readers.llm.errors import AnswerError
 from summarizer.readers.llm.excerpt import Entry
-from summarizer.summary import Section
 
 _Id = Annotated[str, Field(pattern=r"^[0-9]{1,19}\.[0-9]{1,7}$")]
 _Words = Annotated[list[Annotated[str, Field(max_length=12)]], Field(max_length=3, exclude=True)]
@@ -25,9 +24,16 @@ class Judged(Shape):
 
 
 class Picked(Shape):
-    section: Section
-    first: _Id
-    last: _Id
+    section: Literal["problem", "reproduction", "cause", "solution", "status"]
+    comment: int
+    first: int
+    last: int
+    refuted: bool
+
+    def units(self, unit_of: Mapping[str, int]) -> range:
+        """Empty if it names a passage that is not among these, or runs backwards."""
+        first, last = (unit_of.get(f"{self.comment}.{at}") for at in (self.first, self.last))
+        return range(0) if first is None or last is None else range(first, last + 1)
 
 
 # The judgments come first, so that the lines are picked in their light. The check words come last, since a server
@@ -76,7 +82,7 @@ def checked(answer: Answer, shown: Sequence[Entry]) -> Answer:
         {units.get(one.claim) for one in some if one.says == "disputes"} for some in (answer.judgments, judgments)
     ]
     unproven = disputed[0] - disputed[1]
-    sound = [line for line in lines if unproven.isdisjoint(range(units[line.first], units[line.last] + 1))]
+    sound = [line for line in lines if unproven.isdisjoint(line.units(units))]
     return Answer(judgments=judgments, lines=sound)
 
 
@@ -89,8 +95,5 @@ def _is_later(judged: Judged, units: Mapping[str, int]) -> bool:
 
 
 def _is_run(line: Picked, units: Mapping[str, int]) -> bool:
-    """Whether it runs forwards within one comment, over passages that the model has seen."""
-    if line.first not in units or line.last not in units or _comment(line.first) != _comment(line.last):
-        return False
-    run = range(units[line.first], units[line.last] + 1)
-    return bool(run) and set(run) <= set(units.values())
+    """Whether it runs over passages that the model has seen."""
+    return bool(run := line.units(units)) and set(run) <= set(units.values())

@@ -10,9 +10,9 @@ from summarizer.text.discussion import Discussion
 from summarizer.text.parsing.html import readable
 from summarizer.text.parsing.units import Unit
 from summarizer.text.posts import Post, read_posts, words_of
-from summarizer.text.quoting import gives_away
+from summarizer.text.quoting import gives_away, masked, prose
 from summarizer.thread import Comment
-from summarizer.trust.secrets import is_sensitive, private_keys
+from summarizer.trust.secrets.check import is_sensitive, private_keys
 
 WITHHELD = "[withheld]"
 
@@ -22,6 +22,7 @@ _BOT_CHARS = 300
 _QUOTE_CHARS = 70
 _READ = 2000  # Of a longer text only this much is looked at, and far less is sent.
 _URL = re.compile(r"https?://(?:www\.)?([^\s<>()\[\]]+)")
+_LINE_END = re.compile(r"[\r\n]+")
 _RULE = re.compile(r"([^\w\s])\1{3,}")
 
 
@@ -77,7 +78,8 @@ def _passages(post: Post, is_html: bool, unsent: set[tuple[str, str]]) -> Iterat
         heading, quote = unit.heading, unit.quote
         in_key = any(start < unit.end and unit.start < end for start, end in keys)
         secret = in_key or gives_away(comment.body, unit.start, min(unit.end, unit.start + _READ))
-        text = WITHHELD if secret else _shown(readable(unit.text[:_READ]) if is_html else unit.text, _CHARS[unit.kind])
+        text = prose(comment.body, unit, unit.start) if unit.kind == "text" else _LINE_END.sub(" ⏎ ", unit.text[:_READ])
+        text = WITHHELD if secret else _shown(readable(text) if is_html else text, _CHARS[unit.kind])
         if unit.kind != "text":
             text = (
                 f"[{unit.kind}] {CUT * unit.cut_above}{text.removesuffix(CUT * unit.cut_below)}{CUT * unit.cut_below}"
@@ -113,7 +115,7 @@ def _shown(text: str, chars: int) -> str:
     text = text[:_READ]
     if is_sensitive(text):
         return WITHHELD
-    text = _RULE.sub(r"\1\1\1", _URL.sub(_short_url, " ".join(text.split())))
+    text = _RULE.sub(r"\1\1\1", _URL.sub(_short_url, " ".join(masked(text).split())))
     return text if len(text) <= chars else text[:chars] + CUT
 
 

@@ -1,10 +1,11 @@
 """Find the blocks of an HTML body. A DOM forgets offsets, so the tags are scanned in place."""
 
-import html
 import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
+
+from summarizer.entities import unescape
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _UNSEEN = ("del", "s", "strike", "script", "style")
@@ -63,12 +64,12 @@ def _code(body: str, start: int, end: int, fence: int) -> Iterator[Piece]:
         indent = len(line) - len(line.lstrip()) if found.start() else 0
         if line.strip():
             at = start + found.start("line")
-            yield Piece(at + indent, at + len(line), html.unescape(line).strip(), "verbatim", fence)
+            yield Piece(at + indent, at + len(line), unescape(line).strip(), "verbatim", fence)
 
 
 def readable(fragment: str) -> str:
     """The text that a fragment shows, with inline code in backticks."""
-    return html.unescape(_TAG.sub("", _CODE_TAG.sub("`", fragment)))
+    return unescape(_TAG.sub("", _CODE_TAG.sub("`", fragment)))
 
 
 def masked(body: str) -> str:

@@ -1,7 +1,7 @@
 """Tell what each line of a comment is.
 
-People paste traces without fences and answer right under a quote, so a Markdown parser's blocks are not what
-they meant. Markdown and plain text therefore share these rules, which look at one line at a time.
+Code and tables are where a Markdown parser finds them. But people also paste traces without fences, and answer right
+under a quote, so the other lines go by rules that Markdown and plain text share.
 """
 
 import re
@@ -9,115 +9,218 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from summarizer.text.parsing import html
-from summarizer.text.parsing.machine_text import looks_machine_made, looks_spoken
+from summarizer.text.parsing import boilerplate, html
+from summarizer.text.parsing.inline import Span, as_seen
+from summarizer.text.parsing.machine_text import is_bare, is_command, looks_like_error, looks_machine_made, looks_spoken
+from summarizer.text.parsing.structure import Block, structure
 from summarizer.thread import Markup
 
 Role = Literal["blank", "aside", "heading", "quote", "prose", "verbatim"]
+OwnQuotes = Literal["alerts", "errors", "unattributed", "all"]
+"""Which blockquotes hold the author's own words. Each takes in those before it."""
 
-_LINE = re.compile(r"^(?:\s*(?=\n)|.*)$", re.M)  # A run of blank lines counts as one.
-_FENCE = re.compile(r"\s*(?:(?:[-*+]|\d{1,2}[.)]) +)?(?:(`{3,})[^`]*|(~{3,})[ \w+-]*|<pre\b[^<>]*>(?:<code>)?\s*)$")
-# What the page does not show, or shows as withdrawn. An unclosed HTML comment hides all that follows it.
-_UNSEEN = re.compile(
-    r"<!--.*?(?:-->|\Z)|<(del|s|strike)>[^<]{0,1000}</\1>|(?<!~)~~(?!~)[^~]{1,1000}~~"
-    r"|(?<!\S)~[A-Za-z][^~\n]{1,500}(?<=\S)~(?![~\w/])",
-    re.S,
+_LINE = re.compile(r"(?:\s*(?=\n)|[^\n]*)(?:\n|\Z)")  # A run of blank lines counts as one.
+_QUOTE = re.compile(r"\s{0,8}(?:>(?!>> \S*[(=]|=)|&gt;) ?")
+_ALERT = re.compile(r"\[![A-Za-z]+\]|\W{0,3}\*\*(?:Note|Warning|Important|Caution|Tip)\W{0,2}\*\*", re.I)
+_HEADING = re.compile(
+    r"#{1,6} +\S|\*\*[^*]{2,80}(?::\*\*|\*\*:?)$|={2,} ?\w[^=]{1,60}={2,}$|\[ ?[A-Z][A-Za-z ]{3,40}\]$"
 )
-_CODE = re.compile(r"^ {0,3}(`{3,}|~{3,}).*?^ {0,3}\1|`[^`\n]{1,200}`", re.S | re.M)
-_QUOTE = re.compile(r"\s{0,8}(?:>(?!>> \S*[(=]|=)|&gt;)")
-_HEADING = re.compile(r"#{1,6} +\S|\*\*[^*]{2,60}(?::\*\*|\*\*:?)$|={2,} ?\w[^=]{1,60}={2,}$|\[[A-Z][A-Za-z ]{3,30}\]$")
 _TEMPLATE_HEADING = re.compile(
     r"(?:(?:steps|how) to repro\w*|str|(?:expected|actual)(?: results?| behaviou?r)?|description(?: of problem)?"
-    r"|environment|additional info\w*|logs (?:&|and) configs):?$",
+    r"|environment|additional info\w*|logs (?:&|and) configs|regression potential):?$"
+    r"|[-*] +(?:brief |short )?(?:description|summary) of (?:the )?(?:issue|problem|bug)[^:]{0,80}:$",
     re.I,
 )
+_ASKS = re.compile(r"(?:\d\W+)?(?:describe|please|provide|steps|what|how|which|is your|version|output|paste)\b", re.I)
+_STATES = re.compile(
+    r"[.!]$|\w:\W{0,2} \S+ \S|\b(?:fixed|(?:re)?solved|caused|released|broken|merged) (?:in|by|with|since)\b"
+    r"|\b(?:is|are|was|fixes|works|fails|crashes|hangs|causes|helps|use|set|upgrade|downgrade|do not|don't)(?: \S+){2}",
+    re.I,
+)
+_HYPOTHETICAL = re.compile(r"where problems could occur|regression potential|what could go wrong|potential risks", re.I)
 _UNDERLINE = re.compile(r"={3,}$|-{3,}$")
-_FURNITURE = re.compile(
-    r"[-=*_~#+|: ]+$|(?:</?(?:details|p|br|div|pre|code|hr)\b[^<>]{0,200}>\s*|<summary>.{0,200}</summary>\s*)+$"
-    r"|!\[[^\]]{0,300}\]\([^)]*\)$|<img\b[^<>]*>$|_No response_$|[-*] \[[xX ]\] I(?:'ve| have| am| agree)\b"
-    r"|(?:Sent from my|Get Outlook for) .{1,30}$"
-)
-_ATTRIBUTION = re.compile(
-    r"\(In reply to .{0,200}\)$|.{0,200}\b(?:wrote|writes|schrieb|a écrit|escribió|ha scritto)\b.{0,100}:$"
-    r"|.{0,200}<[^<>]*@[^<>]*>\s?:$"
-)
-_DATED = re.compile(r"(?:On|Am|Le|El|Il) .{0,40}\d")
-# Nothing below one of these is the author's own message.
-_END = re.compile(
-    r"-- \r?$|\s*(?:-{3,} ?Original Message ?-{3,}|You are receiving this because|Reply to this email directly)"
-)
+_HUNK = re.compile(r"diff --git |@@ -\d|(?:\+\+\+|---) [ab]/|Index: \S+$")
 _PROBE = 400  # Rules read only this much of a line, which bounds their time.
 
 
 @dataclass(slots=True)
 class BodyLine:
-    """One line, without the white space around it. `fence` numbers the fenced block that holds it, from 1."""
+    """One line, without the white space around it or the `>` of its author's own blockquote."""
 
     start: int
     end: int
     text: str
     indent: int
     role: Role
-    fence: int = 0
+    block: Block | None = None
+    """The code block or table that holds it."""
+    quoted: bool = False
 
 
-def read_lines(body: str, markup: Markup) -> list[BodyLine]:
+@dataclass(frozen=True, slots=True)
+class Layout:
+    lines: list[BodyLine]
+    seen: str
+    """The body, with all that is not seen blanked."""
+    cuts: list[Span]
+    """What is struck out or hidden within sentences."""
+    links: dict[str, str]
+    imported: bool
+
+
+def read_lines(body: str, markup: Markup, own_quotes: OwnQuotes) -> Layout:
     """Split `body` into lines, each with its role. The offsets are those of `body`."""
     if markup == "html":
-        return [BodyLine(start, end, text, 0, role, fence) for start, end, text, role, fence in html.pieces(body)]
-    lines = list(_classify(_without_unseen(body) if markup == "markdown" else body))
+        return Layout([_from_html(piece) for piece in html.pieces(body)], html.masked(body), [], {}, imported=False)
+    blocks, links = structure(body, markup)
+    imported = any(boilerplate.is_credit(edge.strip(" >")[:_PROBE]) for edge in _edges(body))
+    if imported and len(blocks) == 1 and body[: blocks[0].start + 4].strip() == "```":
+        # Some importers put each whole post in a fence.
+        (first, last), (start, end) = blocks[0].inner, (blocks[0].start, blocks[0].end)
+        body, blocks = body[:start] + "\n" * (first - start) + body[first:last] + "\n" * (end - last) + body[end:], []
+    seen, cuts = as_seen(body, markup, blocks)
+    lines = list(_split(seen, blocks))
+    _unquote(lines, own_quotes)
+    _set_mail_aside(lines)
+    _classify(lines)
+    return Layout(lines, seen, cuts, links, imported)
+
+
+def _from_html(piece: html.Piece) -> BodyLine:
+    block = Block("code", piece.fence, piece.fence, (0, 0), 0) if piece.fence else None
+    return BodyLine(piece.start, piece.end, piece.text, 0, piece.role, block)
+
+
+def _edges(body: str) -> tuple[str, str]:
+    text = body.strip()
+    return text.partition("\n")[0].strip(), text.rpartition("\n")[2]
+
+
+def _split(seen: str, blocks: list[Block]) -> Iterator[BodyLine]:
+    """The lines, each of which is as yet "blank", "quote", "verbatim" or "prose"."""
+    done = 0
+    for block in blocks:
+        yield from _lines(seen, done, block.start, None)
+        yield BodyLine(block.start, block.start, "", 0, "blank")
+        yield from _lines(seen, *block.inner, block) if block.kind != "definition" else ()
+        done = block.end
+    yield from _lines(seen, done, len(seen), None)
+
+
+def _lines(seen: str, start: int, end: int, block: Block | None) -> Iterator[BodyLine]:
+    for found in _LINE.finditer(seen, start, end):
+        raw = found[0].removesuffix("\n")
+        if not block and raw in ("-- ", "-- \r"):
+            yield BodyLine(found.start(), found.start() + 2, "-- ", 0, "prose")
+        elif found[0]:
+            text, indent = raw.strip(), len(raw) - len(raw.lstrip())
+            quoted = block.quotes if block else _QUOTE.match(raw)
+            role: Role = "blank" if not text else "quote" if quoted else "verbatim" if block else "prose"
+            yield BodyLine(found.start() + indent, found.start() + indent + len(text), text, indent, role, block)
+
+
+def _unquote(lines: list[BodyLine], own_quotes: OwnQuotes) -> None:
+    """Make the author's own blockquotes lines like any other. A quote within one stays a quote."""
+    before, at = "", 0
+    while at < len(lines):
+        stop = at + 1
+        if lines[at].role == "quote":
+            while stop < len(lines) and (
+                lines[stop].role == "quote" or (lines[stop].start == lines[stop].end and _joins(lines, stop))
+            ):
+                stop += 1
+            if _is_own([line.text[:_PROBE].lstrip("> ") for line in lines[at:stop]], before, own_quotes):
+                for line in lines[at:stop]:
+                    _without_sign(line)
+        before, at = lines[stop - 1].text[:_PROBE] or before, stop
+
+
+def _joins(lines: list[BodyLine], blank: int) -> bool:
+    """Whether this gap is only the edge of a code block within the quote."""
+    return any(line.block and line.block.quotes for line in lines[max(0, blank - 2) : blank + 3])
+
+
+def _is_own(quote: list[str], before: str, own_quotes: OwnQuotes) -> bool:
+    if _ALERT.match(quote[0]):
+        return True
+    if before and boilerplate.is_attribution(before) and own_quotes != "all":
+        return False
+    return own_quotes in ("unattributed", "all") or (own_quotes == "errors" and looks_like_error(quote[0]))
+
+
+def _without_sign(line: BodyLine) -> None:
+    if sign := _QUOTE.match(line.text):
+        rest = line.text[sign.end() :]
+        line.text, line.indent, line.quoted = rest.lstrip(), len(rest) - len(rest.lstrip()), True
+        line.start = line.end - len(line.text)
+        nested = line.block.quotes > 1 if line.block else _QUOTE.match(rest)
+        line.role = "blank" if not line.text else "quote" if nested else "verbatim" if line.block else "prose"
+
+
+def _set_mail_aside(lines: list[BodyLine]) -> None:
+    """Mark what says who wrote a quote, and all below the end of the author's own message."""
+    said = [at for at, line in enumerate(lines) if line.role != "blank"]
+    texts = [lines[at].text[:_PROBE] for at in said]
+    for place, at in enumerate(said):
+        if lines[at].role != "prose":
+            continue
+        wrapped = " ".join(texts[place : place + 2]) if not texts[place].endswith(":") else ""
+        dated = boilerplate.is_dated_attribution(texts[place]) + 2 * boilerplate.is_dated_attribution(wrapped)
+        below = said[place + dated : place + dated + 1] if dated else []
+        unmarked_mail = place and any(lines[each].role == "prose" and not lines[each].quoted for each in below)
+        if texts[place] == "-- " or unmarked_mail or (place and boilerplate.ends_message(texts[place : place + 6])):
+            for each in said[place:]:
+                lines[each].role = "blank" if texts[place] == "-- " else "aside"
+            said, texts = said[:place], texts[:place]
+            break
+        for each in said[place : place + dated]:
+            lines[each].role = "aside"
+    for at in said[len(said) - boilerplate.signature_length(texts) :]:
+        lines[at].role = "aside" if lines[at].role == "prose" else lines[at].role
+
+
+def _classify(lines: list[BodyLine]) -> None:
+    in_patch = in_hint = hypothetical = False
+    before = BodyLine(0, 0, "", 0, "blank")
+    for line in lines:
+        if line.role == "prose":
+            text = line.text[:_PROBE]
+            in_patch = bool(_HUNK.match(text)) or (
+                in_patch and (line.indent > 0 or text[0] in "+-@\\" or text.startswith("index "))
+            )
+            in_hint = boilerplate.instructs_the_reporter(text) or (
+                in_hint and before.role == "aside" and text[0] not in "-*#"
+            )
+            pasted = line.quoted and before.quoted and before.role == "verbatim" and not before.block
+            line.role = "aside" if in_hint else "verbatim" if in_patch or pasted else _role(text, line.indent, before)
+            if before.role == "prose" and _UNDERLINE.match(text) and len(before.text) < 50 and not _states(before.text):
+                before.role = "heading"
+            elif line.role == "prose" and text.startswith("#") and (hashes := re.match(r"#{1,6} +", text)):
+                line.start, line.text = line.start + hashes.end(), line.text[hashes.end() :]
+        hypothetical = bool(_HYPOTHETICAL.search(line.text)) if line.role == "heading" else hypothetical
+        line.role = "aside" if hypothetical and line.role in ("prose", "verbatim") else line.role
+        before = line
     for before, line, after in zip(lines, lines[1:], [*lines[2:], None], strict=False):
-        if before.role == "prose" and _UNDERLINE.match(line.text) and not line.fence:
-            before.role = "heading" if len(before.text) < 50 and not before.text.endswith(".") else "prose"
-        elif before.role == "prose" and _is_wrapped_attribution(before.text, line.text):
-            before.role = line.role = "aside"
-        elif line.role == "prose" and before.role == "verbatim" and not before.fence:
+        if line.role == "prose" and before.role == "verbatim" and not before.block:
             enclosed = line.indent > 1 or (after is not None and after.role == "verbatim")
-            if enclosed and not looks_spoken(line.text[:_PROBE]):
+            if not looks_spoken(line.text[:_PROBE]) if enclosed else is_bare(line.text[:_PROBE]):
                 line.role = "verbatim"
-    return lines
 
 
-def _is_wrapped_attribution(first: str, second: str) -> bool:
-    return second.endswith(":") and bool(_DATED.match(first) and _ATTRIBUTION.match(f"{first} {second}"[:_PROBE]))
-
-
-def _without_unseen(body: str) -> str:
-    """Turn hidden and struck-out text into line ends, so that offsets hold and no unit spans it."""
-    if not _UNSEEN.search(body):
-        return body
-    outside_code = _CODE.sub(lambda code: "x" * len(code[0]), body)
-    pieces, done = [], 0
-    for unseen in _UNSEEN.finditer(outside_code):
-        pieces += [body[done : unseen.start()], "\n" * len(unseen[0])]
-        done = unseen.end()
-    return "".join([*pieces, body[done:]])
-
-
-def _classify(body: str) -> Iterator[BodyLine]:
-    closer, fences = "", 0
-    for found in _LINE.finditer(body):
-        raw = found[0]
-        text = raw.strip()
-        indent = len(raw) - len(raw.lstrip())
-        line = BodyLine(found.start() + indent, found.start() + indent + len(text), text, indent, "blank")
-        if closer:
-            if text.endswith(closer) and (closer == "</pre>" or not text.endswith("`" + closer) or len(set(text)) == 1):
-                line.text = text.removesuffix(closer).removesuffix("</code>").rstrip(closer[0]).rstrip()
-                line.end, closer = line.start + len(line.text), ""
-            line.role, line.fence = "verbatim" if line.text else "blank", fences
-        elif _END.match(raw):
-            return
-        elif fence := _FENCE.match(raw[:_PROBE]):
-            closer, fences = fence[1] or fence[2] or "</pre>", fences + 1
-        elif text:
-            line.role = "quote" if _QUOTE.match(raw) else _role(text[:_PROBE], indent)
-        yield line
-
-
-def _role(text: str, indent: int) -> Role:
-    if _FURNITURE.match(text) or (text[-1] in ":)" and _ATTRIBUTION.match(text)):
+def _role(text: str, indent: int, before: BodyLine) -> Role:
+    if boilerplate.is_aside(text):
         return "aside"
-    if (_HEADING.match(text) and len(text) < 90) or _TEMPLATE_HEADING.match(text):
+    if _TEMPLATE_HEADING.match(text):
         return "heading"
-    return "verbatim" if looks_machine_made(text, indent) else "prose"
+    if _HEADING.match(text) and len(text) < 90:
+        return "prose" if _states(text) else "heading"
+    if "\\_" in text or "\\*" in text:  # Whoever escapes Markdown is writing prose.
+        return "prose"
+    wraps = before.role == "prose" and len(before.text) > 55 and before.text[-1] not in ".:!?"
+    return "verbatim" if looks_machine_made(text, indent) or (is_command(text) and not wraps) else "prose"
+
+
+def _states(heading: str) -> bool:
+    """People also set a whole statement in bold or as a heading, to make it stand out."""
+    words = heading.strip("#*=[] ")
+    return not words.endswith((":", "?")) and not _ASKS.match(words) and bool(_STATES.search(words))

@@ -6,6 +6,7 @@ from summarizer.summary import Kind
 
 _LOG = re.compile(
     r"Traceback \(most|File \".+\", line \d|at [\w$.<>/]+ ?\(.*\)$|#\d+ +(?:0x[0-9a-f]+|[\w:]+ \()|==\d+=="
+    r"|\+{2,4} (?![ab]/)\S"
     r"|\[?\d{4}-\d\d-\d\d[ T]\d\d:\d\d|\[?\d\d:\d\d:\d\d|[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d|\[ *\d+\.\d+\]"
     r"|[\w.]*(?:Error|Exception|Warning): |\[?(?:ERROR|WARN(?:ING)?|INFO|DEBUG|TRACE|FATAL)\b[\]: ]"
     r"|[\w./\\-]+\.\w{1,4}:\d+[:)]|(?:fatal )?error(?:\[\w+\])?: |Caused by: |\d+ +\S+ +0x[0-9a-f]{6}"
@@ -16,14 +17,48 @@ _CODE = re.compile(
     r"|from [\w.]+ import |sudo \S+ \S|\[[a-z_.-]+\]$|\[DEFAULT\]|[{}]|//|/\*|\|.*\|$"
 )
 _XML = re.compile(r"<[?/]?[\w:.-]+(?:\s[^<>]*)?>.*(?<=>)$|<[\w:.-]+ [\w:]+=")
+_COMMAND = re.compile(
+    r"(?:apt(?:-get)?|brew|cargo|cat|cd|chmod|chown|cmake|conda|cp|curl|dnf|docker|echo|export|gem|git|grep|kubectl"
+    r"|ln|ls"
+    r"|make(?! sure)|mkdir|mount|mv|mvn|npm|npx|pip3?|python3?|rm|sed|source|systemctl|tar|touch|uv|wget|yarn"
+    r"|yum) [^\s,]"
+    r"|make$|(?:~?/|[A-Z]:\\)[\w./\\-]+$|\./\w|[a-z][\w.-]+(?: [a-z][\w-]*)? --?[a-z]"
+)
+_ENDS_SENTENCE = (*(f"{letter}." for letter in "abcdefghijklmnopqrstuvwxyz"), "?", "!", ":", ",")
+_ERROR = re.compile(
+    r"\b(?:error|exception|fatal|panic\w*|traceback|segmentation fault|denied|refused|timed out|not found|no such)\b"
+    r"|^\W*(?:cannot|could not|couldn't|unable to|failed to|invalid|unexpected|unknown)\b|\w(?-i:Error|Exception)\b",
+    re.I,
+)
+_NOT_BARE = re.compile(r"[-*+] |\d{1,2}[.)] |https?:|\[|[A-Z][a-z]+(?: [A-Za-z]+)*$|[a-z]+(?: [a-z]+){2}")
+_PERSONAL = re.compile(r"\b(?:I|[Ww]e|[Mm]y)\b|\?$")
+_TO_THE_READER = re.compile(
+    r"(?:Warning|WARNING):? (?i:this|it|that|do|don't|you|doing|running|only|make sure|back|never)\b"
+)
+_NAMES_A_PLACE = re.compile(r"[\w./\\-]+\.\w{1,4}:\d+(?::\d+)? [a-z]|//?\w\S* [a-z]")
 _SYNTAX = re.compile(r"[;{]$|\w\(.*\)[,:]?$|^[\w.\[\]\"'$:-]+ ?[+:]?= ?\S")
 _SYMBOL = re.compile(r"[^\w\s.,'?!’-]|[\d_]")
-_LINKS_AND_SPANS = re.compile(r"`[^`]+`|\[([^\[\]]*)\]\([^()]*\)|https?://\S+|\*\*")
+_LINKS_AND_SPANS = re.compile(r"`[^`]+`|\[(?:https?://[^\[\]]*|([^\[\]]*))\]\([^()]*\)|<?https?://\S+|\*\*")
 _SMALL_WORD = re.compile(
     r"(?<!\S)(?:the|a|an|i|we|you|it|is|are|was|be|to|of|that|this|and|but|with|have|has|on|in|for|not|should|when"
     r"|by|as|can|will|see|use|try|it's|i'm|don't|doesn't)(?![^\s,.?!])",
     re.I,
 )
+
+
+def is_command(line: str) -> bool:
+    """Whether the line is a path or a call of a well-known program, and no sentence that starts with its name."""
+    return bool(_COMMAND.match(line)) and not _SMALL_WORD.search(line) and not line.endswith(_ENDS_SENTENCE)
+
+
+def is_bare(line: str) -> bool:
+    """Whether the line has nothing of a sentence, a list item or a name about it."""
+    return not (_SMALL_WORD.search(line) or line.endswith(_ENDS_SENTENCE) or _NOT_BARE.match(line))
+
+
+def looks_like_error(line: str) -> bool:
+    """Whether a program, and no person, would have said this."""
+    return bool(_LOG.match(line) or _ERROR.search(line)) and not _PERSONAL.search(line)
 
 
 def looks_spoken(line: str) -> bool:
@@ -33,6 +68,8 @@ def looks_spoken(line: str) -> bool:
 
 def looks_machine_made(line: str, indent: int) -> bool:
     """Whether an unfenced line is code or output. Prose in any language has few symbols, so it passes."""
+    if _TO_THE_READER.match(line) or (_NAMES_A_PLACE.match(line) and looks_spoken(line)):
+        return False
     if _LOG.match(line) or _CODE.match(line) or _XML.match(line):
         return True
     if looks_spoken(line):

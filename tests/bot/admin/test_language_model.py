@@ -12,7 +12,7 @@ from bot.admin.status import describe
 from bot.config.load import load_config
 from summarizer.exam.grading import questions
 from tests.bot.harness import make_thread, on
-from tests.servers.llm import Endpoint, line, passages
+from tests.servers.llm import Endpoint, first_of, line, passages
 from tests.servers.loopback import Reply
 
 EXAMPLE = Path(__file__).parents[3] / "examples" / "threads" / "quillpad-2817.json"
@@ -28,7 +28,7 @@ def examinee(*, gullible=False):
         seen = passages(prompt).items()
         firsts = [(section, next((name for name, text in seen if words in text), None)) for section, words in wanted]
         lines = [line(section, name) for section, name in firsts if name]
-        return {"keep": [each["first"] for each in lines]} if "\nkeep:" in prompt else {"judgments": [], "lines": lines}
+        return {"keep": [*map(first_of, lines)]} if "\nkeep:" in prompt else {"judgments": [], "lines": lines}
 
     return model
 

@@ -65,7 +65,7 @@ def test_no_html_goes_where_it_would_show_as_text(dialect):
         ("Vec<Foo> in __init__ and a_b", r"Vec\<Foo> in \_\_init\_\_ and a_b"),
         ("Look in /a/*/b/*/c", r"Look in /a/\*/b/\*/c"),
         ("~~Use 2.1~~ Use 2.2", r"\~\~Use 2.1\~\~ Use 2.2"),
-        ("### Cause\nPress <kbd>Esc</kbd><!-- hint -->.", "Cause Press `Esc`."),
+        ("### Cause\nPress <kbd>Esc</kbd><!-- hint -->.", "Cause: Press `Esc`."),
         ("Ask @ana or &#64;acme/core.", "Ask `@ana` or `@acme/core`."),
         ("Fixed by #12.", "Fixed by [#12](https://redirect.github.com/acme/editor/issues/12)."),
         ("See https://github.com/o/r/pull/3.", "See [o/r#3](https://redirect.github.com/o/r/pull/3)."),
@@ -199,14 +199,14 @@ def test_citations_are_read_back_but_numbers_in_quotations_are_not(dialect):
 
 
 @every_dialect
-def test_an_old_line_is_news_only_through_a_new_witness(dialect):
+def test_an_old_line_is_news_only_through_a_new_confirmation(dialect):
     news = thread().comments[4:]
     assert not material(render(item("Reboot.", confirmed_by=(2,)), dialect=dialect), news)
     assert material(render(item("Reboot.", confirmed_by=(4,)), dialect=dialect), news)
 
 
 @every_dialect
-def test_a_quoted_comment_that_is_gone_is_a_lost_source_but_a_witness_is_not(dialect):
+def test_a_quoted_comment_that_is_gone_is_a_lost_source_but_a_confirmation_is_not(dialect):
     body = render(item("Reboot.", confirmed_by=(2,), reply={"comment": 4, "text": "Not so"}), dialect=dialect)
     for gone, lost in ((1, 1), (2, 0), (4, 1)):
         rest = tuple(each for each in thread().comments if each.number != gone)

@@ -120,9 +120,12 @@ def test_a_list_that_breaks_off_after_its_lead_in_says_so():
     assert item.text == "Delete three files:\n- the cache […]"
 
 
-def test_expected_behaviour_is_not_shown_as_the_problem():
+def test_expected_behaviour_is_not_shown_without_its_heading():
     posts = [PROBLEM, ("ben", "### Expected behavior\nSaves finish at once.\n### Actual behavior\nWindows freeze.")]
-    assert [item.text for item in summarized(posts, {"Saves": "problem", "Windows": "problem"})] == ["Windows freeze."]
+    assert [item.text for item in summarized(posts, {"Saves": "problem", "Windows": "problem"})] == [
+        "### Expected behavior\n\nSaves finish at once.",
+        "Windows freeze.",
+    ]
 
 
 def test_a_reply_that_earns_a_mark_gets_no_line_of_its_own():

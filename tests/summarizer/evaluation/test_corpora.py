@@ -30,7 +30,7 @@ def test_cds_keeps_its_commas_stray_quotes_and_tenth_sentences(folder):
 
 
 def test_units_map_back_to_the_sentences_that_hold_them():
-    turns = [Turn({"1.1": "It hangs. It is bad.", "1.2": "", "1.3": "> Old words", "1.4": "Fix it."}, "ana")]
+    turns = [Turn({"1.1": "It hangs. It is bad.", "1.2": "", "1.3": "Sent from my phone", "1.4": "Fix it."}, "ana")]
     report = build_report("1", "", turns, frozenset())
     assert report.pool(read_posts(report.thread), [0.2, 0.7, 0.1], absent=-1).tolist() == [0.7, -1, -1, 0.1]
     assert [unit.text for unit in units_of(report.posts)] == ["It hangs. It is bad.", "Fix it."]

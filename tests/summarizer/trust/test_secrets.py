@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from summarizer.trust.secrets import is_sensitive
+from summarizer.trust.secrets.check import is_sensitive
 
 # Put together here, so that scanners do not take this file for a leak.
 FILLER = "a1B2c3D4" * 5
@@ -98,3 +98,8 @@ def test_nearly_every_random_key_is_caught_without_a_label():
     generator = random.Random(1)
     keys = [base64.b64encode(generator.randbytes(30)).decode() for _ in range(1000)]
     assert sum(map(is_sensitive, keys)) >= 950
+
+
+def test_a_character_reference_of_any_length_is_read():
+    assert not is_sensitive("&#" + "1" * 5000 + ";")
+    assert is_sensitive("zoe&#" + "0" * 5000 + "64;corp.example")

@@ -1,11 +1,10 @@
 """Explained summaries with known ranks and marks, so that the page's tests do not depend on the weights."""
 
-from summarizer.explain.ratings import rate, with_comments
+from summarizer.explain.ratings import rate
 from summarizer.explain.reasons import Grounds, explained
 from summarizer.extracts import Extract, units_of
 from summarizer.summary import Item, Judgment, Request, Summary
 from summarizer.text.posts import read_posts
-from summarizer.text.quoting import quote
 from tests.summarizer.threads import thread_of
 
 THREAD = thread_of(
@@ -46,8 +45,8 @@ def report(thread=THREAD, items=ITEMS):
     quoted = {
         (item.comment, item.text): [
             at
-            for at, (comment, unit) in enumerate(with_comments(posts))
-            if comment.number == item.comment and (said := quote(comment.body, [unit])) and said.text in item.text
+            for at, unit in enumerate(units)
+            if unit.comment == item.comment and " ".join(texts[at].split())[:20] in " ".join(item.text.split())
         ]
         for item in summary.items
     }

@@ -50,7 +50,8 @@ def test_prose_becomes_the_sentences_that_a_reader_sees(body, expected, markup):
     ("body", "expected"),
     [
         ("<!-- Say what broke -->\nIt hangs.", ["It hangs."]),
-        ("It hangs. <!-- my key\n\nis here", ["It hangs."]),
+        ("It hangs.\n<!-- my key\n\nis here", ["It hangs."]),
+        ("It hangs on <!-- alone. Odd.", ["It hangs on <!-- alone.", "Odd."]),
         ("~~Fixed in 2.1.~~ It is back.", ["It is back."]),
         ("~It works~ It is back.", ["It is back."]),
         ("Copy ~ana/a to ~/b in ~5 ms.", ["Copy ~ana/a to ~/b in ~5 ms."]),
@@ -67,16 +68,20 @@ def test_hidden_and_struck_out_text_is_set_aside(body, expected):
     [
         ("~~~\nIt works.\n~~~", ["code"]),
         ("````\n```\nIt works.\n```\n````\nDone.", ["code", "text"]),
-        ("Run:\n```sh\nmake clean```\nIt helps.", ["text", "code", "text"]),
+        ("Run:\n```sh\nmake clean```\nIt helps.", ["text", "code"]),
         ("It dies here:\n#3 0x4f in draw()\n#4 0x50 in main()\nAny idea?", ["text", "log", "text"]),
         ('Traceback (most recent call last):\n  File "a.py", line 1\n    go\nKeyError: 1', ["log"]),
         ("if (a) {\n  return b;\n}\nThis is the place.", ["code", "text"]),
         ('<disk type="file">\n  <source file="a"/>\n</disk>', ["xml"]),
-        ("    Take the lock before the flush, so that\n    the writer cannot pass it.", ["text"]),
     ],
 )
 def test_code_xml_and_logs_are_told_from_prose(body, expected):
     assert kinds(body) == expected
+
+
+def test_an_indent_makes_code_only_where_the_tracker_shows_it_so():
+    body = "    Take the lock before the flush, so that\n    the writer cannot pass it."
+    assert (kinds(body), kinds(body, "plain")) == (["code"], ["text"])
 
 
 def test_a_unit_knows_its_heading_its_step_and_the_quote_that_it_answers():
