@@ -1,10 +1,21 @@
 """A bug report and its discussion, in the shape of a thread file."""
 
+from contextlib import suppress
 from datetime import UTC, datetime
+from functools import partial
 from itertools import pairwise
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 
 from summarizer.dates import read_date
 
@@ -33,6 +44,8 @@ _AnyCase = BeforeValidator(_folded)
 _Id = Annotated[str, Field(coerce_numbers_to_str=True)]
 Moment = Annotated[datetime, BeforeValidator(read_date), AfterValidator(_in_utc)]
 _Text = Annotated[str, AfterValidator(_whole_characters)]
+_Name = Annotated[_Id, AfterValidator(_whole_characters)]
+_Role = Annotated[Literal["maintainer", "contributor"] | None, _AnyCase]
 
 
 class Comment(BaseModel):
@@ -46,7 +59,7 @@ class Comment(BaseModel):
     url: str
     body: _Text
     name: str | None = None
-    role: Annotated[Literal["maintainer", "contributor"] | None, _AnyCase] = None
+    role: _Role = None
     bot: bool = False
     reactions: dict[str, int] = Field(default_factory=dict)
     id: _Id | None = None
@@ -56,6 +69,41 @@ class Comment(BaseModel):
     """On a Q&A site, the number of the question or answer under which this remark stands."""
     opted_out: bool = False
     """Its author asked not to be quoted. Its words are not sent to a language model either."""
+
+
+class Event(BaseModel):
+    """Something that the tracker itself records of a report. `fix_dropped` takes back a `fix_linked`."""
+
+    model_config = ConfigDict(frozen=True)
+
+    kind: Annotated[Literal["closed", "reopened", "duplicate", "fix_linked", "fix_merged", "fix_dropped"], _AnyCase]
+    created: Moment
+    actor: _Name | None = None
+    role: _Role = None
+    """That of whoever stands behind a linked fix, where the tracker tells."""
+    reason: _Name | None = None
+    ref: _Name | None = None
+    """The commit, pull request, patch or other report, as the tracker writes it."""
+    url: str | None = None
+
+
+class Task(BaseModel):
+    """How a report stands in one of several places that it affects, such as a release series."""
+
+    model_config = ConfigDict(frozen=True)
+
+    target: _Name
+    status: _Name
+    milestone: _Name | None = None
+
+
+def _readable(model: type[BaseModel], entries: object) -> list[BaseModel]:
+    """A thread file may hold anything under a key that is not documented, so what does not fit is passed over."""
+    found = []
+    for entry in entries if isinstance(entries, list | tuple) else ():
+        with suppress(ValidationError):
+            found.append(model.model_validate(entry))
+    return found
 
 
 class Thread(BaseModel):
@@ -72,6 +120,20 @@ class Thread(BaseModel):
     comments: tuple[Comment, ...]
     restricted: Annotated[bool, BeforeValidator(bool)] = False
     """The report is not public."""
+    milestone: _Name | None = None
+    events: Annotated[tuple[Event, ...], BeforeValidator(partial(_readable, Event))] = ()
+    tasks: Annotated[tuple[Task, ...], BeforeValidator(partial(_readable, Task))] = ()
+
+    @field_validator("milestone", mode="before")
+    @classmethod
+    def _title(cls, milestone: object) -> object:
+        title = milestone.get("title") if isinstance(milestone, dict) else milestone
+        return title if type(title) in (str, int, float) and title != "" else None
+
+    @field_validator("events")
+    @classmethod
+    def _oldest_first(cls, events: tuple[Event, ...]) -> tuple[Event, ...]:
+        return tuple(sorted(events, key=lambda event: event.created))
 
     @model_validator(mode="after")
     def _numbers_rise(self) -> Self:
