@@ -20,7 +20,8 @@ _FIELD = re.compile(r"\W{0,2}[A-Z][\w-]*(?: [\w-]+){0,2}\W{0,2}:\W{0,2} +\S")
 _LINK = re.compile(r"https?://\S+|\[[^\[\]]{0,300}\]\(\S+\)|#\d+|\b[0-9a-f]{7,40}\b|`[^`]+`")
 _POINTS_ON = re.compile(
     r"\b(?:following|follows|below|like (?:this|so)|this (?:\w+ )?(?:script|patch|command|snippet|code|diff"
-    r"|config\w*|error|link)|here|(?:add|run|use|try|put|paste|apply|set|get|see) th(?:is|ese))\b",
+    r"|config\w*|error|link)|here|(?:add|run|use|try|put|paste|apply|set|get|see) th(?:is|ese))\b"
+    r"|\b(?:error|message|warning|output)$",
     re.I,
 )
 _POINTS_BACK = re.compile(

@@ -24,7 +24,8 @@ _WRAP = re.compile(r"[ \t]*\r?\n[ \t]*(?=[^\s>])")
 _BREAK = re.compile(r"\s(?:\s|[`~]{3,}\w*)*")
 _ANNOUNCED = re.compile(r"pass|pwd|secret|key|token|cookie|phone|account|card|iban", re.I)
 _WORD = re.compile(r"\S+")
-_FAILS = re.compile(r"error|exception|fatal|panic|fail|fault|denied|abort|assert", re.I)
+# Not in the name of a variable, as in `failed=no`.
+_FAILS = re.compile(r"(?:error|exception|fatal|panic|fail|(?<!de)fault|denied|abort|assert)(?!\w*=)", re.I)
 
 
 class Quotation(NamedTuple):

@@ -195,6 +195,8 @@ def _classify(lines: list[BodyLine]) -> None:
             line.role = "aside" if in_hint else "verbatim" if in_patch or pasted else _role(text, line.indent, before)
             if before.role == "prose" and _UNDERLINE.match(text) and len(before.text) < 50 and not _states(before.text):
                 before.role = "heading"
+            elif before.role == line.role == "prose" and _TEMPLATE_HEADING.match(f"{before.text[:_PROBE]} {text}"):
+                before.role = line.role = "aside"
             elif line.role == "prose" and text.startswith("#") and (hashes := re.match(r"#{1,6} +", text)):
                 line.start, line.text = line.start + hashes.end(), line.text[hashes.end() :]
         hypothetical = bool(_HYPOTHETICAL.search(line.text)) if line.role == "heading" else hypothetical
@@ -203,7 +205,8 @@ def _classify(lines: list[BodyLine]) -> None:
     for before, line, after in zip(lines, lines[1:], [*lines[2:], None], strict=False):
         if line.role == "prose" and before.role == "verbatim" and not before.block:
             enclosed = line.indent > 1 or (after is not None and after.role == "verbatim")
-            if not looks_spoken(line.text[:_PROBE]) if enclosed else is_bare(line.text[:_PROBE]):
+            traced = before.text.startswith("++") and after is not None and after.role != "blank"
+            if traced or (not looks_spoken(line.text[:_PROBE]) if enclosed else is_bare(line.text[:_PROBE])):
                 line.role = "verbatim"
 
 
@@ -214,7 +217,7 @@ def _role(text: str, indent: int, before: BodyLine) -> Role:
         return "heading"
     if _HEADING.match(text) and len(text) < 90:
         return "prose" if _states(text) else "heading"
-    if "\\_" in text or "\\*" in text:  # Whoever escapes Markdown is writing prose.
+    if ("\\_" in text or "\\*" in text) and not text.startswith("++"):  # Whoever escapes Markdown is writing prose.
         return "prose"
     wraps = before.role == "prose" and len(before.text) > 55 and before.text[-1] not in ".:!?"
     return "verbatim" if looks_machine_made(text, indent) or (is_command(text) and not wraps) else "prose"

@@ -80,3 +80,14 @@ def test_a_thread_that_was_imported_in_blockquotes_is_read_but_not_a_quote_withi
 def test_a_stale_bots_boilerplate_says_nothing(body, bot):
     assert said("It hangs.", body, bot=bot) == []
     assert said("It hangs.", "The lock is stale because the process died.", bot=bot)
+
+
+def test_a_wrapped_field_of_a_form_is_not_the_reporters():
+    assert said("- Description of the problem (with all\n  that we need):\n  The editor hangs.") == [
+        "The editor hangs."
+    ]
+
+
+def test_a_wrapped_line_of_a_shell_trace_is_no_sentence():
+    trace = "++ die 'The disk is not one that\nwe can use.'\n++ exit\\_code=1"
+    assert said("It hangs.", f"Here it stops.\n\n{trace}") == ["Here it stops.", trace]

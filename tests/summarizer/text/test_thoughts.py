@@ -131,3 +131,8 @@ def test_what_ought_to_happen_keeps_its_heading():
 def test_struck_out_words_leave_no_half_sentence(body, expected):
     _, units, passages = passages_of(body)
     assert [passages.of(range(at, at + 1)).quotation.text for at in range(len(units))] == expected
+
+
+def test_a_variable_is_not_the_error_of_a_log():
+    rows = ["++ copy_failed=no", *["++ step=1"] * 5, "ERROR: no space left", "++ copy_failed=yes"]
+    assert "  ERROR: no space left" in shown("It stops here:\n```\n" + "\n".join(rows) + "\n```", "It stops")
