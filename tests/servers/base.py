@@ -6,6 +6,15 @@ with GitHubServer() as tracker:
     tracker.fail("stored-502", method="POST")
     ...  # run the bot on tracker.table(), with tracker.env in the environment
     assert len(tracker.bot_comments(report)) == 1
+
+A report ends in the same way on every tracker, and each shows as much of that as the real one would:
+
+    fix = tracker.link_fix(report)  # By a maintainer. `fix.ref` and `fix.url` are what a connector should give.
+    tracker.close(report, "fixed", by_fix=fix)
+    tracker.reopen(report)
+    tracker.mark_duplicate(report, of=other)
+
+Events with the same time have no sure order, so `advance` the clock between them.
 """
 
 import json
@@ -14,6 +23,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from itertools import count
+from types import MappingProxyType
 
 from connectors.base import ReportId
 
@@ -40,10 +50,46 @@ class Post:
     """Marked as superseded, where comments cannot be deleted."""
     acknowledged: bool = False
     tags: set = field(default_factory=set)
+    attachment: int | None = None
 
     @property
     def visible(self):
         return not (self.hidden or self.deleted)
+
+
+@dataclass
+class Fix:
+    """A pull request, a patch attachment or a merge proposal."""
+
+    number: int
+    author: str
+    created: datetime
+    private: bool = False
+    approved: bool = False
+    draft: bool = False
+    foreign: bool = False
+    """It is aimed at its author's own fork. Bugzilla has no such thing."""
+    branch: str = "main"
+    """Only GitHub tells it."""
+    commit: bool = False
+    """It was pushed without a pull request. Only GitHub has that, and shows it only as `by_fix`."""
+    state: str = "open"
+    """open, merged or dropped"""
+    ended: datetime | None = None
+    merger: str | None = None
+    ref: str = ""
+    url: str = ""
+
+
+@dataclass(frozen=True)
+class Turn:
+    kind: str
+    """closed, reopened or duplicate"""
+    at: datetime
+    actor: str
+    resolution: str | None = None
+    fix: Fix | None = None
+    original: ReportId | None = None
 
 
 @dataclass
@@ -59,8 +105,16 @@ class Bug:
     restricted: bool = False
     locked: bool = False
     gone: bool = False
+    milestone: str | None = None
+    turns: list = field(default_factory=list)
+    """Empty for a report that was loaded closed, as for one that was imported without its history."""
+    fixes: list = field(default_factory=list)
     extra: dict = field(default_factory=dict)
     """Whatever only one tracker knows."""
+
+    @property
+    def duplicate_of(self):
+        return self.turns[-1].original if self.turns else None
 
 
 @dataclass(frozen=True)
@@ -82,7 +136,17 @@ class Tracker(ABC):
     bot = "summary-bot"
     """The short name of the bot's account."""
     silent = frozenset()
-    """Which of "edit", "delete" and "hide" leave a report's time of change alone on this tracker."""
+    """Which of "edit", "delete", "hide" and "fix" leave a report's time of change alone on this tracker."""
+    lead = "mia"
+    """The maintainer who closes reports and writes fixes, unless a test names someone else."""
+    words = MappingProxyType(
+        {"fixed": "completed", "not_planned": "not_planned", "invalid": "not_planned", "duplicate": "duplicate"}
+    )
+    """The tracker's own word for each way to end."""
+    tells_merges = True
+    """Whether it shows that a fix was merged."""
+    tells_closer = True
+    """Whether it shows which fix closed a report."""
 
     def __init__(self):
         self.bugs = {}
@@ -94,6 +158,7 @@ class Tracker(ABC):
         self._writes = []
         self._bug_numbers = count(1)
         self._post_ids = count(1001)
+        self._fix_numbers = count(2840)
 
     def __enter__(self):
         return self
@@ -155,6 +220,7 @@ class Tracker(ABC):
             if report.project not in self.projects:
                 self.projects.append(report.project)
             bug = Bug(report, thread.title, updated or self.now, state=thread.state, resolution=thread.resolution)
+            bug.milestone = thread.milestone
             for each in thread.comments:
                 fields = each.model_dump(include={"author", "body", "created", "name", "role", "bot", "reactions"})
                 bug.posts.append(Post(self.new_post_id(bug, each.number), each.number, **fields))
@@ -182,9 +248,6 @@ class Tracker(ABC):
     def hide(self, report, comment):
         """Minimize it, make it private or hide it: whatever this tracker calls that."""
         self._alter(report, comment, "hide", hidden=True)
-
-    def close(self, report, resolution=None):
-        self.update(report, state="closed", resolution=resolution)
 
     def label(self, report, *labels):
         self.update(report, labels=self.bug(report).labels | set(labels))
@@ -215,6 +278,62 @@ class Tracker(ABC):
             bug.updated = self.now
         self.save(bug)
 
+    # How a report ends. None of this adds a comment, except that Bugzilla announces each attachment in one.
+
+    def close(self, report, reason="fixed", by_fix=None, actor=None):
+        """`reason` is "fixed", "not_planned", "invalid" or the tracker's own word. `by_fix` is merged if still open."""
+        if by_fix and by_fix.state == "open":
+            self.merge_fix(report, by_fix)
+        self._turn(report, Turn("closed", self.now, actor or self.lead, self.words.get(reason, reason), by_fix))
+
+    def reopen(self, report, actor=None):
+        """Open a closed report or a duplicate again."""
+        self._turn(report, Turn("reopened", self.now, actor or self.lead))
+
+    def mark_duplicate(self, report, of, actor=None):
+        """Close it as a duplicate of another report, which a test may `restrict`."""
+        self._turn(report, Turn("duplicate", self.now, actor or self.lead, self.words["duplicate"], original=of))
+
+    def set_milestone(self, report, name):
+        """None takes it off."""
+        self.update(report, milestone=name)
+
+    def link_fix(self, report, author=None, private=False, **fields):
+        """Link a fix, with any other fields of `Fix`, and return it.
+
+        A maintainer stands behind it if it is `approved`, or if `author` is `lead` or in `maintainers`. On a tracker
+        without roles, such an author becomes the assignee. The bot's account can see a private fix, though on Bugzilla
+        only as an insider. On GitHub it lies in another repository of the same owner.
+        """
+        with self.lock:
+            fix = Fix(next(self._fix_numbers), author or self.lead, self.now, private, **fields)
+            self.present_fix(self.bug(report), fix)
+            self.bug(report).fixes.append(fix)
+            self._touch(self.bug(report), "fix")
+            return fix
+
+    def merge_fix(self, report, fix, actor=None):
+        """The report stays open."""
+        self._end_fix(report, fix, state="merged", merger=actor or (fix.author if fix.foreign else self.lead))
+
+    def drop_fix(self, report, fix):
+        """Close it unmerged, reject it or make it obsolete."""
+        self._end_fix(report, fix, state="dropped")
+
+    def is_maintainer(self, author):
+        return author == self.lead or author in self.maintainers
+
+    def _turn(self, report, turn):
+        with self.lock:
+            state, turns = "open" if turn.kind == "reopened" else "closed", [*self.bug(report).turns, turn]
+            self.update(report, state=state, resolution=turn.resolution, turns=turns)
+
+    def _end_fix(self, report, fix, **fields):
+        with self.lock:
+            bug = self.bug(report)
+            vars(fix).update(fields, ended=self.now)
+            self._touch(bug, "fix")
+
     # What the bot did
 
     def bug(self, report):
@@ -233,6 +352,14 @@ class Tracker(ABC):
         return self._writes
 
     # For subclasses
+
+    @abstractmethod
+    def present_fix(self, bug, fix):
+        """Give a new fix its `ref` and `url`, and do whatever else comes with linking one."""
+
+    @abstractmethod
+    def cite(self, report, other):
+        """How people write `other` in a comment on `report`."""
 
     def new_report_id(self, project):
         return ReportId(project, str(next(self._bug_numbers)))

@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime
+from types import MappingProxyType
 
 from tests.servers.loopback import HttpTracker, Reply
 
@@ -25,6 +26,10 @@ class BugzillaServer(HttpTracker):
     """`Bug.extra` takes "whiteboard", "moved_to" (a product), and "denied" (restricted from the bot too)."""
 
     silent = frozenset({"edit", "delete"})
+    words = MappingProxyType(
+        {"fixed": "FIXED", "not_planned": "WONTFIX", "invalid": "INVALID", "duplicate": "DUPLICATE"}
+    )
+    tells_merges = tells_closer = False
 
     def __init__(self, version=STOCK_5_2):
         super().__init__()
@@ -45,6 +50,8 @@ class BugzillaServer(HttpTracker):
             ("GET", r"bug", self._search),
             ("GET", r"bug/(\d+)", self._get_bug),
             ("GET", r"bug/(\d+)/comment", self._get_comments),
+            ("GET", r"bug/(\d+)/history", self._get_history),
+            ("GET", r"bug/(\d+)/attachment", self._get_attachments),
             ("GET", r"bug/comment/(\d+)", self._get_comment),
             ("POST", r"bug/(\d+)/comment", self._add_comment),
             ("PUT", r"bug/comment/(\d+)/tags", self._add_tags),
@@ -68,6 +75,14 @@ class BugzillaServer(HttpTracker):
     def link(self, report, comment=None):
         anchor = f"#c{self.post(report, comment).number}" if comment else ""
         return f"{self.url}/show_bug.cgi?id={report.number}{anchor}"
+
+    def cite(self, report, other):
+        return f"bug {other.number}"
+
+    def present_fix(self, bug, fix):
+        fix.ref, fix.url = f"attachment {fix.number}", f"{self.url}/attachment.cgi?id={fix.number}"
+        bug.assignee = fix.author if self.is_maintainer(fix.author) else bug.assignee
+        self.comment(bug.id, fix.author, f"Created {fix.ref}\nPatch", attachment=fix.number, hidden=fix.private)
 
     def handle(self, request):
         path = request.path.removeprefix("/rest/")
@@ -124,7 +139,39 @@ class BugzillaServer(HttpTracker):
         return bug
 
     def _get_bug(self, request, number):
-        return {"bugs": [self._bug_json(request, self._find(request, number))], "faults": []}
+        bug = self._bug_json(request, self._find(request, number))
+        fields = request.query["include_fields"].split(",") if "include_fields" in request.query else bug
+        return {"bugs": [{name: bug[name] for name in fields}], "faults": []}
+
+    def _get_history(self, request, number):
+        history, before = [], ""
+        for turn in self._find(request, number).turns:
+            after = turn.resolution or ""
+            changes = [("resolution", before, after), ("status", _status(before), _status(after))]
+            changes = [{"field_name": name, "removed": old, "added": new} for name, old, new in changes if old != new]
+            history.append({"when": stamp(turn.at), "who": self.account(turn.actor), "changes": changes})
+            before = after
+        return {"bugs": [{"id": int(number), "alias": [], "history": history}]}
+
+    def _get_attachments(self, request, number):
+        insider = request.signed_in and "insiders" in self.groups
+        listed = [self._attachment_json(fix) for fix in self._find(request, number).fixes if insider or not fix.private]
+        data = {} if request.query.get("exclude_fields") == "data" else {"data": "LS0tIGEvc2F2ZS5j"}
+        return {"bugs": {number: [each | data for each in listed]}, "attachments": {}}
+
+    def _attachment_json(self, fix):
+        return {
+            "id": fix.number,
+            "creator": self.account(fix.author),
+            "creation_time": stamp(fix.created),
+            "last_change_time": stamp(fix.ended or fix.created),
+            "summary": "WIP: Patch" if fix.draft else "Patch",
+            "content_type": "text/x-phabricator-request" if self.mozilla else "text/plain",
+            "is_patch": int(not self.mozilla),
+            "is_obsolete": int(fix.state == "dropped"),
+            "is_private": int(fix.private),
+            "flags": [{"name": "review", "status": "+", "setter": self.account(self.lead)}] if fix.approved else [],
+        }
 
     def _search(self, request):
         query = request.query
@@ -179,6 +226,8 @@ class BugzillaServer(HttpTracker):
             "status": "RESOLVED" if closed else "CONFIRMED",
             "is_open": not closed,
             "resolution": (bug.resolution or "FIXED") if closed else "",
+            "dupe_of": bug.duplicate_of and int(bug.duplicate_of.number),
+            "target_milestone": bug.milestone or "---",
             "groups": ["security"] if bug.restricted else [],
             "keywords": sorted(bug.labels),
             "whiteboard": bug.extra.get("whiteboard", ""),
@@ -230,7 +279,7 @@ class BugzillaServer(HttpTracker):
             "id": int(post.id),
             "bug_id": int(bug.id.number),
             "count": post.number,
-            "attachment_id": None,
+            "attachment_id": post.attachment,
             "creator": self.account(post.author),
             "creation_time": stamp(post.created),
             "time": stamp(post.created),
@@ -268,6 +317,10 @@ class BugzillaServer(HttpTracker):
             raise Refusal(-32000, "The new comment is the same as the old one.")
         self.client_edits(bug.id, comment, text)
         return {"text": text, "html": "", "count": 1}
+
+
+def _status(resolution):
+    return "RESOLVED" if resolution else "CONFIRMED"
 
 
 def _tags(post):

@@ -11,11 +11,15 @@ from connectors.base import ReportId
 from tests.servers.base import Post, Tracker, Write
 
 
+def _is_shown(fix):
+    return not (fix.private or fix.draft or fix.foreign)
+
+
 class FolderServer(Tracker):
     """Writes the model to files, and reads back what a client changed before each look at it.
 
-    A hidden comment is left out of its file. No file's change time can be set back, so `load(updated=...)`
-    does not take a report out of `lookback`. There is one project.
+    A hidden comment, a private fix and the like are left out of the file. No file's change time can be set
+    back, so `load(updated=...)` does not take a report out of `lookback`. There is one project.
     """
 
     project = "threads"
@@ -37,6 +41,12 @@ class FolderServer(Tracker):
 
     def new_report_id(self, project):
         return ReportId(self.project, f"bug-{super().new_report_id(project).number}.json")
+
+    def cite(self, report, other):
+        return f"#{Path(other.number).stem.removeprefix('bug-')}"
+
+    def present_fix(self, bug, fix):
+        fix.ref, fix.url = f"#{fix.number}", f"https://bugs.example.org/pull/{fix.number}"
 
     def set_time(self, moment):
         self._absorb_all()
@@ -63,6 +73,8 @@ class FolderServer(Tracker):
             "title": bug.title,
             "state": bug.state,
             "resolution": bug.resolution,
+            "milestone": bug.milestone,
+            "events": [*self._fix_events(bug), *(self._event(bug, turn) for turn in bug.turns)],
             "labels": sorted(bug.labels),
             "restricted": bug.restricted,
             "comments": [self._record(bug, post) for post in bug.posts if post.visible],
@@ -72,6 +84,21 @@ class FolderServer(Tracker):
         draft.write_text(self._texts[bug.id], encoding="utf-8")
         os.utime(draft, (bug.updated.timestamp(),) * 2)
         draft.replace(path)
+
+    def _fix_events(self, bug):
+        for fix in filter(_is_shown, bug.fixes):
+            link = {"ref": fix.ref, "url": fix.url}
+            role = "maintainer" if fix.approved or self.is_maintainer(fix.author) else None
+            yield {"kind": "fix_linked", "created": fix.created, "actor": fix.author, "role": role} | link
+            if fix.ended:
+                role = "maintainer" if fix.merger else None
+                yield {"kind": f"fix_{fix.state}", "created": fix.ended, "actor": fix.merger, "role": role} | link
+
+    def _event(self, bug, turn):
+        event = {"kind": turn.kind, "created": turn.at, "actor": turn.actor, "reason": turn.resolution}
+        if turn.original and not self.bugs[turn.original].restricted:
+            return event | {"ref": self.cite(bug.id, turn.original), "url": self.link(turn.original)}
+        return event | ({"ref": turn.fix.ref, "url": turn.fix.url} if turn.fix and _is_shown(turn.fix) else {})
 
     def _record(self, bug, post):
         keys = ("number", "id", "created", "edited", "name", "role", "bot", "body")

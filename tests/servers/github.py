@@ -10,6 +10,7 @@ from urllib.parse import urlencode
 import jwt
 
 from connectors.base import ReportId
+from tests.servers import github_graphql
 from tests.servers.base import Write
 from tests.servers.github_replies import Replies, stamp
 from tests.servers.loopback import HttpTracker, Reply
@@ -55,7 +56,7 @@ class GitHubServer(HttpTracker):
 
     project = "acme/editor"
     token = "ghp_" + "local0test" * 4
-    silent = frozenset({"edit", "delete", "hide"})
+    silent = frozenset({"edit", "delete", "hide", "fix"})
     """Whether these move an issue's `updated_at` is not documented, so assume the worst."""
 
     def __init__(self):
@@ -77,6 +78,8 @@ class GitHubServer(HttpTracker):
         """The App's public key."""
         self.installed = ["acme"]
         self.token_life = timedelta(hours=1)
+        self.lacks = set()
+        """The GraphQL fields that an older server does not have."""
         self.inspect = None
         """An optional function that is given the method, the route and the `Reply` of each answer."""
 
@@ -94,6 +97,19 @@ class GitHubServer(HttpTracker):
 
     def new_post_id(self, bug, number):
         return super().new_post_id(bug, number) if bug.posts else f"issue-{bug.id.number}"
+
+    def cite(self, report, other):
+        return f"{other.project * (other.project != report.project)}#{other.number}"
+
+    def home_of(self, report, fix):
+        """The repository that a fix is for."""
+        owner, name = report.project.split("/")
+        return f"{fix.author}/{name}" if fix.foreign else f"{owner}/vault" if fix.private else report.project
+
+    def present_fix(self, bug, fix):
+        home, sha = self.home_of(bug.id, fix), f"{fix.number:040x}"
+        fix.ref = sha if fix.commit else self.cite(bug.id, ReportId(home, str(fix.number)))
+        fix.url = f"{self.url}/{home}/" + (f"commit/{sha}" if fix.commit else f"pull/{fix.number}")
 
     def restrict(self, report):
         self.repositories[report.project]["private"] = True
@@ -117,9 +133,21 @@ class GitHubServer(HttpTracker):
             return error(429, "You have exceeded a secondary rate limit.", {"Retry-After": "30"})
         return super().failure(status)
 
+    def answer(self, request):
+        """A GraphQL query is a POST that only reads. It is logged as a GET, so that no test takes it for a write."""
+        if request.path == "/api/graphql":
+            assert request.method == "POST" and "mutation" not in request.json()["query"]
+            request.method = "GET"
+        return super().answer(request)
+
+    def _graphql(self, request):
+        if request.caller is None:
+            return error(401, "This endpoint requires you to be authenticated.")
+        return Reply(200, github_graphql.answer(self, **request.json()), {"X-RateLimit-Resource": "graphql"})
+
     def handle(self, request):
-        if (request.method, request.path) == ("POST", "/api/graphql"):
-            return Reply(200, {"data": {"viewer": {"login": self.bot}}})
+        if request.path == "/api/graphql":
+            return self._route(request, self._graphql, {})
         for (method, route), pattern in _PATTERNS.items():
             if method == request.method and (found := pattern.fullmatch(request.path)):
                 reply = self._route(request, getattr(self, ROUTES[method, route]), found.groupdict())

@@ -16,6 +16,10 @@ def stamp(moment):
     return moment.strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
+def state_reason(resolution):
+    return resolution if resolution in ("completed", "not_planned", "duplicate") else "completed"
+
+
 def _links(url, names):
     return {f"{name}_url": f"{url}/{name}" for name in names.split()}
 
@@ -64,7 +68,7 @@ class Replies:
         number = bug.id.number
         url = f"{self.api}/repos/{name}/issues/{number}"
         page = self.page_of(name, bug)
-        reason = bug.resolution if bug.resolution in ("completed", "not_planned", "duplicate") else "completed"
+        last = bug.turns[-1] if bug.turns else None
         issue = _node(int(number), url, page) | _links(url, "comments events labels") | self._post(url, bug.posts[0])
         issue |= {
             "number": int(number),
@@ -75,15 +79,17 @@ class Replies:
             "locked": bug.locked,
             "labels": [{"name": label} for label in sorted(bug.labels)],
             "assignee": self.user(bug.assignee),
-            "milestone": None,
+            "milestone": bug.milestone and self._milestone(name, bug.milestone),
             "comments": sum(not post.deleted for post in bug.posts[1:]),
-            "closed_at": stamp(bug.updated) if bug.state == "closed" else None,
+            "closed_at": stamp(last.at if last else bug.posts[-1].created) if bug.state == "closed" else None,
             "updated_at": stamp(bug.updated),
         }
         pinned = (post for post in bug.posts if post.id == bug.extra.get("pinned") and not post.deleted)
         issue["pinned_comment"] = next((self.comment(name, bug, post) for post in pinned), None)
         if bug.state == "closed":  # GitHub sends null on the others, which its description does not allow.
-            issue["state_reason"] = reason
+            issue |= {"state_reason": state_reason(bug.resolution), "closed_by": self.user(last and last.actor)}
+        elif last:
+            issue["state_reason"] = "reopened"
         if bug.extra.get("pull"):
             issue["pull_request"] = _links(page, "diff patch") | {"url": url, "html_url": page}
         return issue
@@ -123,6 +129,16 @@ class Replies:
             | {"app_id": 1, "app_slug": slug, "account": account, "repository_selection": "all"}
             | {"target_id": 1, "target_type": "Organization"}
             | self._grant()
+        )
+
+    def _milestone(self, name, title):
+        url = f"{self.api}/repos/{name}/milestones/1"
+        return (
+            _node(1, url, f"{self.web}/{name}/milestone/1")
+            | _links(url, "labels")
+            | dict.fromkeys(["description", "creator", "closed_at", "due_on"])
+            | {"number": 1, "title": title, "state": "open", "open_issues": 1, "closed_issues": 0}
+            | {"created_at": _EPOCH, "updated_at": _EPOCH}
         )
 
     def _grant(self):

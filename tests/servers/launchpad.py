@@ -7,8 +7,10 @@ from datetime import datetime, timedelta
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from urllib.parse import urlencode
+from types import MappingProxyType
+from urllib.parse import quote, urlencode
 
+from tests.servers import launchpad_history as history
 from tests.servers import launchpad_wadl as wadl
 from tests.servers.base import Post
 from tests.servers.loopback import HttpTracker, Reply
@@ -31,10 +33,15 @@ class Refusal(Exception):
 
 class LaunchpadServer(HttpTracker):
     """`Bug.extra` takes "status", "tasks" (more statuses, by target), "description", "information_type",
-    "duplicate_of" and "denied" (private from the bot too). Posts fill in "cves", "watches" and "answered".
+    "duplicate_of", "activity", "milestones" (by target) and "denied" (private from the bot too). Posts fill in "cves",
+    "watches" and "answered".
     """
 
-    silent = frozenset({"edit", "delete", "hide"})
+    silent = frozenset({"edit", "delete", "hide", "fix"})
+    words = MappingProxyType(
+        {"fixed": "Fix Released", "not_planned": "Won't Fix", "invalid": "Invalid", "duplicate": "Duplicate"}
+    )
+    tells_closer = False
 
     def __init__(self):
         super().__init__()
@@ -55,6 +62,9 @@ class LaunchpadServer(HttpTracker):
             ("GET", r"bugs/(\d+)", lambda request, number: self._bug_json(self._find(request, number))),
             ("GET", r"bugs/(\d+)/messages", self._messages),
             ("GET", r"bugs/(\d+)/bug_tasks", self._tasks),
+            ("GET", r"bugs/(\d+)/activity", self._activity),
+            ("GET", r"bugs/(\d+)/linked_merge_proposals", self._proposals),
+            ("GET", r"\+git", self._default_repository),
             ("GET", r".+/\+bug/(\d+)/comments/(\d+)", lambda *args: self._message_json(*self._find_message(*args))),
             ("GET", r"(.+)", self._target),
             ("POST", r"bugs/(\d+)", self._new_message),
@@ -85,6 +95,14 @@ class LaunchpadServer(HttpTracker):
 
     def new_post_id(self, bug, number):
         return str(number)
+
+    def cite(self, report, other):
+        return f"bug {other.number}"
+
+    def present_fix(self, bug, fix):
+        fix.ref = f"merge proposal {fix.number}"
+        fix.url = f"{self.url}/{history.repository(fix.author, bug.id.project)}/+merge/{fix.number}"
+        bug.assignee = fix.author if self.is_maintainer(fix.author) else bug.assignee
 
     def _touch(self, bug, action):
         if action not in self.silent:
@@ -185,7 +203,7 @@ class LaunchpadServer(HttpTracker):
         raise Refusal(404, f"Object: <Malone>, name: '{number}'")
 
     def _bug_json(self, bug):
-        path, duplicate = f"bugs/{bug.id.number}", bug.extra.get("duplicate_of")
+        path, duplicate = f"bugs/{bug.id.number}", _original(bug)
         return self._entry(
             "bug",
             path,
@@ -209,7 +227,9 @@ class LaunchpadServer(HttpTracker):
         return self._page(request, "bug_task", [(bug, *task) for task in _statuses(bug).items()], self._task_json)
 
     def _task_json(self, bug, target, status):
-        assigned = bug.assignee and target == bug.id.project
+        own = target == bug.id.project
+        milestone = bug.milestone if own else bug.extra.get("milestones", {}).get(target)
+        dates = {turn.kind: turn.at.isoformat() for turn in bug.turns if own}
         return self._entry(
             "bug_task",
             f"{target}/+bug/{bug.id.number}",
@@ -217,8 +237,31 @@ class LaunchpadServer(HttpTracker):
             target_link=self.api + target,
             status=status,
             is_complete=status in _COMPLETE,
-            assignee_link=f"{self.api}~{self.account(bug.assignee)}" if assigned else None,
+            assignee_link=f"{self.api}~{self.account(bug.assignee)}" if own and bug.assignee else None,
+            bug_target_name=history.target_name(target),
+            milestone_link=milestone and f"{self.api}{target.partition('/')[0]}/+milestone/{quote(milestone)}",
+            date_closed=dates.get("closed", bug.posts[0].created.isoformat()) if status in _COMPLETE else None,
+            date_left_closed=dates.get("reopened") if "closed" in dates else None,
         )
+
+    def _activity(self, request, number):
+        def as_json(when, who, what, old, new):
+            fields = {"datechanged": when.isoformat(), "whatchanged": what, "oldvalue": old, "newvalue": new}
+            return self._entry("bug_activity", f"bugs/{number}/activity", person_link=f"{self.api}~{who}", **fields)
+
+        return self._page(request, "bug_activity", history.activity(self._find(request, number), _closed), as_json)
+
+    def _proposals(self, request, number):
+        bug, kind = self._find(request, number), "branch_merge_proposal"
+
+        def as_json(fix):
+            return self._entry(kind, fix.url.removeprefix(f"{self.url}/"), **history.proposal(self.api, bug, fix))
+
+        return self._page(request, kind, [(fix,) for fix in bug.fixes if request.signed_in or not fix.private], as_json)
+
+    def _default_repository(self, request):
+        target = self._arguments(request.query, f"git_repositories-{request.query['ws.op']}")["target"]
+        return self._entry("git_repository", history.repository("core", target.removeprefix(self.api)))
 
     def _target(self, request, name):
         if name in self.aliases:
@@ -241,7 +284,7 @@ class LaunchpadServer(HttpTracker):
         found = [
             (bug, target, state)
             for bug in self.bugs.values()
-            if self._readable(request, bug) and not (omit_duplicates and bug.extra.get("duplicate_of"))
+            if self._readable(request, bug) and not (omit_duplicates and _original(bug))
             if not modified_since or _updated(bug) > datetime.fromisoformat(modified_since)
             if not commenter or any(f"{self.api}~{post.author}" == commenter for post in bug.posts)
             for target, state in _statuses(bug).items()
@@ -314,8 +357,19 @@ def _updated(bug):
     return bug.updated + timedelta(microseconds=bug.extra["order"])
 
 
+def _original(bug):
+    return bug.duplicate_of.number if bug.duplicate_of else bug.extra.get("duplicate_of")
+
+
+def _closed(resolution):
+    return resolution if resolution in _COMPLETE else "Fix Released"
+
+
 def _statuses(bug):
     """By target. A status of None takes the bug out of its own project."""
-    closed = bug.resolution if bug.resolution in _COMPLETE else "Fix Released"
-    own = bug.extra.get("status", closed if bug.state == "closed" else "Confirmed")
+    own = _closed(bug.resolution) if bug.state == "closed" else "Confirmed"
+    if bug.duplicate_of:  # The mark leaves the status as it was.
+        earlier = next((turn.resolution for turn in reversed(bug.turns) if turn.kind != "duplicate"), None)
+        own = _closed(earlier) if earlier else "Confirmed"
+    own = bug.extra.get("status", own)
     return {target: status for target, status in ({bug.id.project: own} | bug.extra.get("tasks", {})).items() if status}

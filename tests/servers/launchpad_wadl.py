@@ -1,4 +1,4 @@
-"""launchpadlib's own description of API 1.0, with what the `devel` API adds to bugs and messages."""
+"""launchpadlib's own description of API 1.0, with what the `devel` API adds to bugs, messages and repositories."""
 
 import re
 from copy import deepcopy
@@ -26,10 +26,17 @@ def _field(name):
     return f'<param style="plain" name="{name}" path="$[\'{name}\']" required="true"/>'
 
 
+_DEFAULT_REPOSITORY = """
+    <method id="git_repositories-getDefaultRepository" name="GET"><request>
+      <param style="query" name="ws.op" required="true" fixed="getDefaultRepository"/>
+      <param style="query" name="target" required="true"/>
+    </request></method>"""
+
 _ADDITIONS = {
     "*[@id='message']": _operation("editContent", "new_content") + _operation("deleteContent"),
     "*[@id='message-full']": _field("visible"),
     "*[@id='bug-full']": _field("lock_status"),
+    "*[@id='git_repositories']": _DEFAULT_REPOSITORY,
     "*[@id='bug_task-full']/{*}param[@name='status']": '<option value="Does Not Exist"/>',
     "*/*[@id='bug-newMessage']//{*}representation": '<param style="query" name="send_notifications"/>',
 }

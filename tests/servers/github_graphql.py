@@ -1,0 +1,131 @@
+"""The local GitHub's GraphQL. It answers only what a query selects, and fails a query that names an unknown field."""
+
+import re
+from collections import deque
+
+from connectors.base import ReportId
+from tests.servers.github_replies import stamp, state_reason
+
+_TOKEN = re.compile(r"\.\.\.|\w+|[{}]|\([^)]*\)")
+
+
+class _Undefined(Exception):
+    pass
+
+
+def answer(server, query, variables):
+    """The body of the reply. `server.lacks` names the fields that this server does not have."""
+    tokens = deque(_TOKEN.findall(query))
+    fragments, operation = {}, None
+    while tokens:
+        head = []
+        while tokens[0] != "{":
+            head.append(tokens.popleft())
+        if head[:1] == ["fragment"]:
+            fragments[head[1]] = head[3], _selections(tokens)
+        else:
+            operation = _selections(tokens)
+    root = {"viewer": {"login": server.bot}, "repository": lambda _: _repository(server, **variables)}
+    try:
+        if unknown := server.lacks & set(_TOKEN.findall(query)):
+            raise _Undefined(min(unknown))
+        return {"data": _select(root, operation, fragments)}
+    except _Undefined as field:
+        return {"errors": [{"message": f"Field '{field}' doesn't exist", "extensions": {"code": "undefinedField"}}]}
+
+
+def _selections(tokens):
+    """Each is a name, its arguments and its own selections. A fragment's name is "..." and its argument its type."""
+    found = []
+    tokens.popleft()
+    while (name := tokens.popleft()) != "}":
+        arguments = tokens.popleft() if name == "..." or tokens[0].startswith("(") else ""
+        if arguments == "on":
+            arguments = tokens.popleft()
+        found.append((name, arguments, _selections(tokens) if tokens[0] == "{" else None))
+    return found
+
+
+def _select(value, selections, fragments):
+    if isinstance(value, list):
+        return [_select(each, selections, fragments) for each in value]
+    if value is None or selections is None:
+        return value
+    chosen = {}
+    for name, arguments, inner in selections:
+        if name == "...":
+            kind, inner = (arguments, inner) if inner else fragments[arguments]
+            chosen |= _select(value, inner, fragments) if kind == value["__typename"] else {}
+        elif name not in value:
+            raise _Undefined(name)
+        else:
+            chosen[name] = _select(value[name](arguments) if callable(value[name]) else value[name], inner, fragments)
+    return chosen
+
+
+def _connection(nodes, arguments):
+    end, size = re.search(r"(first|last): (\d+)", arguments).groups()
+    assert int(size) <= 100
+    return {"nodes": nodes[: int(size)] if end == "first" else nodes[-int(size) :]}
+
+
+def _repository(server, owner, name, number):
+    project = next(each for each in server.projects if server.renamed.get(each, each) == f"{owner}/{name}")
+    bug = server.bugs[ReportId(project, str(number))]
+
+    def pulls(arguments):
+        listed = [fix for fix in bug.fixes if not fix.commit]
+        listed = [fix for fix in listed if fix.state == "open" or "includeClosedPrs: true" in arguments]
+        return _connection([_fix(server, bug, fix) for fix in listed], arguments)
+
+    original = bug.duplicate_of
+    issue = {
+        "timelineItems": lambda arguments: _connection([_turn(server, bug, turn) for turn in bug.turns], arguments),
+        "closedByPullRequestsReferences": pulls,
+        "duplicateOf": original
+        and {
+            "number": int(original.number),
+            "url": server.link(original),
+            "repository": _place(server, original.project),
+        },
+    }
+    return {"issue": issue}
+
+
+def _place(server, project, private=False):
+    return {
+        "nameWithOwner": server.renamed.get(project, project),
+        "isPrivate": private or server.repositories[project]["private"],
+    }
+
+
+def _actor(login):
+    return login and {"__typename": "Bot" if login.endswith("[bot]") else "User", "login": login.removesuffix("[bot]")}
+
+
+def _turn(server, bug, turn):
+    event = {"__typename": "ReopenedEvent", "createdAt": stamp(turn.at), "actor": _actor(turn.actor)}
+    if turn.kind == "reopened":
+        return event
+    closer = turn.fix and _fix(server, bug, turn.fix)
+    return event | {"__typename": "ClosedEvent", "stateReason": state_reason(turn.resolution).upper(), "closer": closer}
+
+
+def _fix(server, bug, fix):
+    common = {"url": fix.url, "repository": _place(server, server.home_of(bug.id, fix), fix.private)}
+    if fix.commit:
+        return common | {"__typename": "Commit", "oid": fix.ref}
+    association = "OWNER" if fix.foreign else "MEMBER" if server.is_maintainer(fix.author) else "NONE"
+    return common | {
+        "__typename": "PullRequest",
+        "number": fix.number,
+        "baseRefName": fix.branch,
+        "createdAt": stamp(fix.created),
+        "author": _actor(fix.author),
+        "authorAssociation": association,
+        "isDraft": fix.draft,
+        "reviewDecision": "APPROVED" if fix.approved else None,
+        "state": {"open": "OPEN", "merged": "MERGED", "dropped": "CLOSED"}[fix.state],
+        "closedAt": fix.ended and stamp(fix.ended),
+        "mergedBy": _actor(fix.merger),
+    }
