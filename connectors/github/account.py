@@ -8,12 +8,11 @@ from pydantic import AliasPath, BaseModel, Field
 
 from connectors.errors import AccessError, GoneError, RefusedError
 from connectors.github.api import Api
-from connectors.github.replies import User
+from connectors.github.replies import BOT_SUFFIX, User
 from connectors.github.settings import GitHubSettings
 from summarizer.credentials import secret_from
 from summarizer.errors import InputError
 
-BOT_SUFFIX = "[bot]"
 _ACTIONS_LOGIN = "github-actions[bot]"
 
 

@@ -6,7 +6,9 @@ We use its requester rather than its objects, which fetch once more for each abs
 
 import json
 import logging
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Generic, TypeVar
 from urllib.parse import urlsplit
 
@@ -16,7 +18,7 @@ from pydantic import BaseModel
 
 from connectors.base import Quota
 from connectors.errors import AccessError, RateLimitError, TrackerError, UnavailableError
-from connectors.github.failures import Reply, failure
+from connectors.github.failures import Reply, failure, query_failure
 from connectors.github.settings import GitHubSettings
 
 PAGE_SIZE = 100
@@ -42,15 +44,19 @@ class Api:
         self._limits_in_a_row = 0
         self.quota: Quota | None = None
         """None on an Enterprise Server that has no rate limit."""
-        self._requester = Github(
+        self.anonymous = auth is None
+        client = partial(
+            Github,
             base_url=settings.url,
             auth=auth,
             user_agent="bugbrief",
             timeout=settings.timeout,
             retry=None,  # The default sends a failed POST eleven times, and sleeps through rate limits.
             seconds_between_requests=None,
-            seconds_between_writes=settings.seconds_between_writes,
-        ).requester
+        )
+        # PyGithub takes each POST for a write, and would pause before and after a query.
+        self._asker = client(seconds_between_writes=None).requester
+        self._requester = client(seconds_between_writes=settings.seconds_between_writes).requester
 
     def get(self, path: str, etag: str | None = None) -> Reply:
         """With an `etag`, the reply may be an empty 304, which costs no quota."""
@@ -59,8 +65,12 @@ class Api:
     def write(self, verb: str, path: str, content: dict[str, str] | None = None) -> Reply:
         return self._send(verb, path, headers={}, content=content)
 
-    def query(self, graphql: str) -> Reply:
-        return self.write("POST", self._requester.graphql_url, {"query": graphql})
+    def query(self, graphql: str, **variables: object) -> Reply:
+        """The reply may lack whatever the server does not know or will not tell. A passing fault is raised."""
+        reply = self._send("POST", self._asker.graphql_url, {}, {"query": graphql, "variables": variables})
+        if error := query_failure(reply):
+            raise error
+        return reply
 
     def parse(self, reply: Reply, model: type[Row]) -> Row:
         try:
@@ -87,12 +97,15 @@ class Api:
         path = "/" + parts.path.removeprefix(self._root.path).lstrip("/")
         return f"{path}?{parts.query}" if parts.query else path
 
-    def _send(self, verb: str, path: str, headers: dict[str, str], content: dict[str, str] | None = None) -> Reply:
+    def _send(
+        self, verb: str, path: str, headers: dict[str, str], content: Mapping[str, object] | None = None
+    ) -> Reply:
         what = f"{verb} {urlsplit(path).path}"
+        requester = self._asker if path == self._asker.graphql_url else self._requester
         error: TrackerError
         # Raised after the `try`, so that no exception that holds the request's headers stays attached.
         try:
-            reply = Reply(*self._requester.requestJson(verb, path, headers=headers, input=content))
+            reply = Reply(*requester.requestJson(verb, path, headers=headers, input=content))
         except GithubException as refusal:
             reply = Reply(refusal.status, refusal.headers or {}, json.dumps(refusal.data))
             error = self._failure(reply, "Renewing the App's token", writing=False)

@@ -9,12 +9,15 @@ from pydantic import BaseModel
 
 from connectors.base import Capabilities, Changes, Dialect, OwnComment, Quota, Report, ReportId
 from connectors.errors import AccessError, GoneError, RefusedError
-from connectors.github.account import BOT_SUFFIX, Account, sign_in
+from connectors.github.account import Account, sign_in
 from connectors.github.api import PAGE_SIZE, Api
+from connectors.github.events import History, as_events, fetch_history
 from connectors.github.polling import poll
-from connectors.github.replies import Issue, IssueComment, Repository, as_thread, description_id
+from connectors.github.replies import BOT_SUFFIX, Issue, IssueComment, Repository, as_thread, description_id
 from connectors.github.searching import commented
 from connectors.github.settings import GitHubSettings
+from connectors.headers import server_time
+from connectors.history import Memory
 from summarizer.thread import Thread
 
 _MOST_COMMENTS = 2500
@@ -34,6 +37,7 @@ class GitHubConnector:
     def __init__(self, account: Account) -> None:
         self._account = account
         self._repositories: dict[str, tuple[str | None, Repository]] = {}
+        self._histories: Memory[History] = Memory()
         self._badged: set[tuple[str, str]] = set()
         """The projects and logins whose comments show an Owner, Member or Collaborator badge."""
         self.login = account.login.lower()
@@ -53,7 +57,8 @@ class GitHubConnector:
 
     def read(self, report: ReportId) -> Report:
         api = self._account.api(report.project)
-        issue = api.parse(api.get(f"/repos/{report.project}/issues/{report.number}"), Issue)
+        answer = api.get(f"/repos/{report.project}/issues/{report.number}")
+        issue = api.parse(answer, Issue)
         if issue.pull_request is not None:
             raise GoneError(f"{report} is a pull request. Only issues are summarized.")
         repository = self._repository(report.project)
@@ -62,7 +67,11 @@ class GitHubConnector:
             raise GoneError(f"{report} was transferred to {issue.html_url}")
         replies = _replies(api, f"{api.path_of(repository.url)}/issues/{report.number}/comments", issue.comments)
         restricted = repository.private or repository.visibility != "public"
-        thread = as_thread(issue, replies).model_copy(update={"restricted": restricted})
+        history = self._histories.recall(
+            report, issue.updated_at, server_time(answer.headers), lambda: fetch_history(api, repository, issue)
+        )
+        thread = as_thread(issue, replies, *as_events(history, repository, issue))
+        thread = thread.model_copy(update={"restricted": restricted})
         self._note_badges(report.project, thread)
         own = tuple(_as_own(reply) for reply in replies if reply.author.lower() == self.login)
         return Report(

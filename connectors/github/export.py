@@ -6,11 +6,11 @@ from typing import Any
 from pydantic import AliasPath, BaseModel, ConfigDict, Field, ValidationError
 from pydantic.alias_generators import to_camel
 
-from connectors.github.replies import Issue, IssueComment, User, as_thread
+from connectors.github.replies import Issue, IssueComment, Milestone, User, as_thread
 from summarizer.errors import InputError
-from summarizer.thread import Moment, Thread
+from summarizer.thread import Event, Moment, Thread
 
-FIELDS = "number,url,title,state,stateReason,author,createdAt,body,reactionGroups,comments"
+FIELDS = "number,url,title,state,stateReason,closedAt,milestone,author,createdAt,body,reactionGroups,comments"
 
 _REACTIONS = {"THUMBS_UP": "+1", "THUMBS_DOWN": "-1"}
 # The export marks an App only as an issue's author. On comments it gives a bare login, so know GitHub's own.
@@ -46,12 +46,20 @@ class _Comment(_Post):
     is_minimized: bool = False
 
 
+class _Pull(BaseModel):
+    url: str = ""
+
+
 class _Issue(_Post):
     title: str
     comments: list[_Comment]
     number: int = 0
     state: str = "OPEN"
     state_reason: str | None = None
+    updated_at: Moment | None = None
+    closed_at: Moment | None = None
+    milestone: Milestone | None = None
+    closed_by_pull_requests_references: list[_Pull] | None = None
 
 
 def is_export(record: dict[str, Any]) -> bool:
@@ -71,7 +79,16 @@ def thread_from_export(record: dict[str, Any]) -> Thread:
         faults = "; ".join(f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()[:3])
         raise InputError(f"The export is unusable ({faults}). Use: gh issue view NUMBER --json {FIELDS}") from None
     replies = [_as_reply(comment, position) for position, comment in enumerate(export.comments, start=1)]
-    return as_thread(_as_issue(export), replies)
+    issue = _as_issue(export)
+    return as_thread(issue, replies, fixes=_as_fixes(export, issue))
+
+
+def _as_fixes(export: _Issue, issue: Issue) -> list[Event]:
+    """Despite its name, the list holds open pull requests too, and tells neither their state nor who may see them."""
+    ours = re.compile(rf"{re.escape(issue.repository_url)}/pull/(\d+)", re.IGNORECASE)
+    when = (issue.closed_at if issue.state == "closed" else None) or issue.updated_at
+    found = (ours.fullmatch(pull.url) for pull in export.closed_by_pull_requests_references or ())
+    return [Event(kind="fix_linked", created=when, ref=f"#{each[1]}", url=each[0]) for each in found if each]
 
 
 def _as_issue(export: _Issue) -> Issue:
@@ -85,7 +102,9 @@ def _as_issue(export: _Issue) -> Issue:
             "repository_url": found[1] if found else "",
             "number": found[2] if found else export.number,
             "created_at": created,
-            "updated_at": created,
+            "updated_at": export.updated_at or max((each.created_at for each in export.comments), default=created),
+            "closed_at": export.closed_at,
+            "milestone": export.milestone,
             "title": export.title,
             "state": "open" if export.state.upper() == "OPEN" else "closed",
             "state_reason": (export.state_reason or "").lower() or None,

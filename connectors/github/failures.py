@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
 from connectors.base import Quota
@@ -13,6 +13,9 @@ from connectors.headers import retry_after, server_time
 _FIRST_PAUSE = timedelta(seconds=60)
 _LONGEST_PAUSE = timedelta(hours=1)
 _SAYS_SLOW_DOWN = re.compile("rate limit|abuse detection|submitted too quickly", re.IGNORECASE)
+_LIMIT_TYPES = ("RATE_LIMITED", "RATE_LIMIT")
+_PASSING_TYPES = ("INTERNAL", "SERVICE_UNAVAILABLE", "TIMEOUT")
+_SAYS_TRY_AGAIN = re.compile("something went wrong|timed? ?out|try again", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -68,6 +71,20 @@ def failure(reply: Reply, what: str, *, writing: bool, limits_in_a_row: int) -> 
     if reply.status in (403, 451):
         return AccessError(f"{said}. Check that the token or App may read this repository's issues.")
     return UnavailableError(f"{said}.")
+
+
+def query_failure(reply: Reply) -> TrackerError | None:
+    """The passing fault in a GraphQL reply, whose status is 200 all the same. Its words may name what is private."""
+    try:
+        errors = [(each.get("type"), str(each.get("message"))) for each in json.loads(reply.text)["errors"]]
+    except (ValueError, KeyError, TypeError, AttributeError):
+        return None
+    if any(kind in _LIMIT_TYPES or _SAYS_SLOW_DOWN.search(message) for kind, message in errors):
+        wait = _pause(replace(reply, status=429), 0) or _FIRST_PAUSE
+        return RateLimitError(f"GitHub's GraphQL API asks for a pause of {wait.total_seconds():.0f} seconds.", wait)
+    if any(kind in _PASSING_TYPES or _SAYS_TRY_AGAIN.search(message) for kind, message in errors):
+        return UnavailableError("GitHub's GraphQL API could not finish a query.")
+    return None
 
 
 def _pause(reply: Reply, limits_in_a_row: int) -> timedelta | None:

@@ -1,16 +1,19 @@
 """The parts of GitHub's REST replies that we read, and the `Thread` that they make."""
 
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from summarizer.thread import Comment, Moment, Thread
+from connectors.history import ending_in
+from summarizer.thread import Comment, Event, Moment, Thread
 
 GHOST = "ghost"
 """GitHub's own name for a deleted user."""
+BOT_SUFFIX = "[bot]"
 
-_ROLES: dict[str | None, Literal["maintainer", "contributor"]] = {
+ROLES: dict[str | None, Literal["maintainer", "contributor"]] = {
     "OWNER": "maintainer",
     "MEMBER": "maintainer",
     "COLLABORATOR": "maintainer",
@@ -28,8 +31,14 @@ class Label(BaseModel):
     name: str = ""
 
 
+class Milestone(BaseModel):
+    title: str
+
+
 class Repository(BaseModel):
     url: str
+    full_name: str
+    default_branch: str = ""
     private: bool
     visibility: str = "public"
     archived: bool = False
@@ -71,6 +80,9 @@ class Issue(Post):
     title: str
     state: Literal["open", "closed"]
     state_reason: str | None = None
+    closed_at: Moment | None = None
+    closed_by: User | None = None
+    milestone: Milestone | None = None
     locked: bool = False
     comments: int
     labels: tuple[Label | str, ...] = ()
@@ -83,14 +95,32 @@ class Issue(Post):
         """A server that does not say which comment is pinned may have someone's pin."""
         return "pinned_comment" in self.model_fields_set and self.pinned_comment is None
 
+    @property
+    def closing(self) -> Event | None:
+        actor = self.closed_by.login if self.closed_by else None
+        return (
+            as_closing(self.state_reason, self.closed_at or self.updated_at, actor) if self.state == "closed" else None
+        )
+
 
 def description_id(number: int | str) -> str:
     """Issues and comments are numbered apart, so a description needs an id that no comment can have."""
     return f"issue-{number}"
 
 
-def as_thread(issue: Issue, replies: Sequence[IssueComment]) -> Thread:
-    """Number the replies by position, and leave a gap for each minimized one."""
+def as_closing(reason: str | None, when: datetime, actor: str | None) -> Event:
+    reason = reason.lower() if reason else None
+    return Event(kind="duplicate" if reason == "duplicate" else "closed", created=when, actor=actor, reason=reason)
+
+
+def as_thread(
+    issue: Issue, replies: Sequence[IssueComment], turns: Sequence[Event] = (), fixes: Sequence[Event] = ()
+) -> Thread:
+    """Number the replies by position, and leave a gap for each minimized one. `turns` are closings and reopenings."""
+    if closing := issue.closing:
+        turns = ending_in(turns, closing)
+    elif turns or issue.state_reason == "reopened":
+        turns = ending_in(turns, Event(kind="reopened", created=issue.updated_at))
     comments = [_as_comment(issue, 0, description_id(issue.number), None)]
     comments += [
         _as_comment(reply, number, str(reply.id), reply.edited)
@@ -106,6 +136,8 @@ def as_thread(issue: Issue, replies: Sequence[IssueComment]) -> Thread:
         state=issue.state,
         resolution=issue.state_reason if issue.state == "closed" else None,
         comments=tuple(comments),
+        milestone=issue.milestone.title if issue.milestone else None,
+        events=(*fixes, *turns),
     )
 
 
@@ -120,7 +152,7 @@ def _as_comment(post: Post, number: int, identifier: str, edited: Moment | None)
         edited=edited,
         url=post.html_url,
         body=post.body or "",
-        role=_ROLES.get(post.author_association),
+        role=ROLES.get(post.author_association),
         bot=post.user is not None and post.user.type == "Bot",
         reactions={name: n for name, n in counts if isinstance(n, int) and n and name != "total_count"},
     )

@@ -7,8 +7,9 @@ from urllib.parse import urlencode
 from pydantic import BaseModel
 
 from connectors.base import ReportId
-from connectors.github.account import BOT_SUFFIX, Account
+from connectors.github.account import Account
 from connectors.github.api import PAGE_SIZE, Api
+from connectors.github.replies import BOT_SUFFIX
 
 _REPOSITORIES_AT_ONCE = 50
 """Search has a quota of its own, of 30 requests a minute."""

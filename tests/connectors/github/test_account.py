@@ -105,7 +105,7 @@ def test_an_app_s_key_may_come_from_the_environment(tracker, connect, app, monke
 def test_an_app_s_token_is_renewed_before_it_ends(tracker, connect, app, report):
     tracker.token_life = timedelta(seconds=5)
     connect(tracker, **app).read(report)
-    assert len(renewals(tracker)) == 3
+    assert len(renewals(tracker)) == 4
 
 
 def test_an_app_recovers_from_a_failed_renewal_and_a_revoked_token(tracker, connect, app, report):

@@ -81,3 +81,23 @@ def test_a_thread_file_is_no_export_even_with_odd_keys():
     assert not is_export(record | {"body": "extra"})
     assert not is_export({"comments": record["comments"]})
     assert not is_export({"comments": 7})
+
+
+def test_an_export_tells_when_it_was_closed_its_milestone_and_its_own_pull_requests():
+    pulls = [{"number": 7, "url": f"https://github.com/{name}/pull/7"} for name in ("acme/editor", "acme/vault")]
+    more = {"closedAt": "2024-04-01T09:00:00Z", "milestone": {"number": 3, "title": "2.4", "dueOn": None}}
+    thread = thread_from_export(EXPORT | more | {"stateReason": "COMPLETED", "closedByPullRequestsReferences": pulls})
+    assert [(e.kind, e.reason, e.role, e.ref, e.url) for e in thread.events] == [
+        ("fix_linked", None, None, "#7", pulls[0]["url"]),
+        ("closed", "completed", None, None, None),
+    ]
+    assert (thread.milestone, f"{thread.events[-1].created:%F}") == ("2.4", "2024-04-01")
+
+
+@pytest.mark.parametrize(
+    ("state", "reason", "kinds"),
+    [("CLOSED", "DUPLICATE", ["duplicate"]), ("OPEN", "REOPENED", ["reopened"]), ("OPEN", "", [])],
+)
+def test_an_export_without_a_time_of_closing_takes_that_of_its_last_comment(state, reason, kinds):
+    thread = thread_from_export(EXPORT | {"state": state, "stateReason": reason, "closedAt": None, "milestone": None})
+    assert [(event.kind, event.created) for event in thread.events] == [(k, thread.comments[-1].created) for k in kinds]

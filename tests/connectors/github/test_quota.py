@@ -43,7 +43,7 @@ def test_moving_the_listing_s_start_costs_two_requests_once(tracker, poll, repor
     assert [request.status for request in tracker.requests] == [200, 200, 304, 304]
 
 
-@pytest.mark.parametrize(("minutes_apart", "requests"), [(16, 14), (0, 15)])
+@pytest.mark.parametrize(("minutes_apart", "requests"), [(16, 15), (0, 16)])
 def test_a_first_pass_over_500_issues_one_of_them_long(tracker, poll, minutes_apart, requests):
     for n in range(499):
         start = tracker.now - timedelta(days=1, minutes=5 + n * minutes_apart)
@@ -57,7 +57,7 @@ def test_a_first_pass_over_500_issues_one_of_them_long(tracker, poll, minutes_ap
     assert len(tracker.requests) == requests <= 25
 
 
-def test_one_updated_issue_costs_six_requests_and_five_of_quota(tracker, poll):
+def test_one_updated_issue_costs_seven_requests_and_six_of_quota(tracker, poll):
     report = tracker.load(make_thread(97))
     poll()
     comment = poll.connector.post(report, "First")
@@ -67,4 +67,4 @@ def test_one_updated_issue_costs_six_requests_and_five_of_quota(tracker, poll):
     [changed] = poll()
     poll.connector.read(changed)
     poll.connector.edit(changed, comment, "Second")
-    assert (len(tracker.requests), len(tracker.charged)) == (6, 5)
+    assert (len(tracker.requests), len(tracker.charged)) == (7, 6)
