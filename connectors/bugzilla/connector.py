@@ -6,11 +6,14 @@ from datetime import datetime
 
 from connectors.base import Capabilities, Changes, Dialect, Report, ReportId
 from connectors.bugzilla.api import Api
+from connectors.bugzilla.events import History
+from connectors.bugzilla.history import fetch_history
 from connectors.bugzilla.polling import holding, poll
 from connectors.bugzilla.replies import WITHDRAWN, Account, Bugs, Created, Extensions, Note, Notes, Products, Verdict
 from connectors.bugzilla.settings import BugzillaSettings
 from connectors.bugzilla.threads import as_report, short_name
 from connectors.errors import AccessError, GoneError, RefusedError, UnavailableError
+from connectors.history import Memory
 from connectors.watermark import Watermark
 from summarizer.credentials import secret_from
 from summarizer.errors import InputError
@@ -24,6 +27,7 @@ class BugzillaConnector:
     def __init__(self, settings: BugzillaSettings, key: str | None) -> None:
         self._settings = settings
         self._api = Api(settings.url, key, settings.timeout)
+        self._histories: Memory[History] = Memory()
         self._bots = {login.lower() for login in settings.bots}
         account = self._account() if key else Account(name="")
         self.login = account.name.lower()
@@ -74,7 +78,11 @@ class BugzillaConnector:
             raise GoneError(f"Bug {bug.id} has moved out of {report.project}.")
         if bug.id not in notes.bugs:
             raise UnavailableError(f"Bugzilla sent no comments for bug {bug.id}.")
-        return as_report(report, self._settings.url, bug, notes.bugs[bug.id].comments, self.login, self._bots)
+        comments = notes.bugs[bug.id].comments
+        history = self._histories.recall(
+            report, bug.last_change_time, self._api.now, lambda: fetch_history(self._api, bug, comments)
+        )
+        return as_report(report, self._settings.url, bug, comments, history, self.login, self._bots)
 
     def is_maintainer(self, project: str, account: str) -> bool:
         return False

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
@@ -10,7 +10,8 @@ from typing import Any
 
 from lxml import etree
 
-from connectors.bugzilla.replies import Bug, Note, User
+from connectors.bugzilla.events import History
+from connectors.bugzilla.replies import Attachment, Bug, Flag, Note, User
 from connectors.bugzilla.threads import as_thread
 from summarizer.errors import InputError
 from summarizer.thread import Thread
@@ -37,9 +38,10 @@ def threads_from_xml(content: bytes) -> Iterator[Thread | InputError]:
     bugs = root.xpath("/bugzilla/bug | /bug")
     if not bugs:
         raise InputError("it holds no Bugzilla bug. Save the page at show_bug.cgi?ctype=xml&id=NUMBER.")
+    hidden = {bug.findtext("bug_id", "").strip() for bug in bugs if bug.get("error") or bug.find("group") is not None}
     for place, bug in enumerate(bugs, 1):
         try:
-            yield _thread(root.get("urlbase", "").rstrip("/"), bug, place)
+            yield _thread(root.get("urlbase", "").rstrip("/"), bug, place, hidden)
         except InputError as error:
             yield error
 
@@ -106,7 +108,8 @@ def _visible(text: str | None) -> bytes:
     return (text or "").encode().translate(None, _MASKED + _MASK + b" \t\n\r")
 
 
-def _thread(site: str, element: Any, place: int) -> Thread:
+def _thread(site: str, element: Any, place: int, hidden: Collection[str]) -> Thread:
+    """`hidden` has the numbers of the bugs that the file shows not to be public."""
     number = element.findtext("bug_id", "").strip()
     name = f"bug {number}" if number else f"the bug in position {place}"
     if error := element.get("error"):
@@ -115,17 +118,27 @@ def _thread(site: str, element: Any, place: int) -> Thread:
         raise InputError(f"{name} lacks its number in <bug_id>, its <short_desc> or its comments in <long_desc>.")
     resolution = element.findtext("resolution", "").strip()
     try:
+        notes = [_note(each, index) for index, each in enumerate(element.iterfind("long_desc"))]
         bug = Bug(
             id=int(number),
             product=element.findtext("product", ""),
             summary=element.findtext("short_desc"),
             is_open=not resolution,
+            last_change_time=_time_in(element, "delta_ts") or max(note.creation_time for note in notes),
+            status=element.findtext("bug_status", "").strip(),
             resolution=resolution,
+            target_milestone=element.findtext("target_milestone"),
+            cf_last_resolved=_time_in(element, "cf_last_resolved"),
             groups=tuple(group.text or "" for group in element.iterfind("group")),
             assigned_to=element.findtext("assigned_to", ""),
             cc_detail=tuple(User(name=who.text or "", real_name=who.get("name", "")) for who in element.iter("who")),
         )
-        return as_thread(site, bug, [_note(each, index) for index, each in enumerate(element.iterfind("long_desc"))])
+        original = element.findtext("dup_id", "").strip()
+        history = History(
+            attachments=[*filter(None, map(_attachment, element.iterfind("attachment")))],
+            original=int(original) if original.isdecimal() and original not in hidden else None,
+        )
+        return as_thread(site, bug, notes, history)
     except (ValueError, OverflowError):
         raise InputError(f"{name} has a comment whose number or date is missing, repeated or garbled.") from None
 
@@ -141,6 +154,32 @@ def _note(element: Any, place: int) -> Note:
         text=element.findtext("thetext", ""),
         is_private=element.get("isprivate", "0") != "0",
     )
+
+
+def _attachment(element: Any) -> Attachment | None:
+    number, created = element.findtext("attachid", "").strip(), _time_in(element, "date")
+    if not number.isdecimal() or created is None:
+        return None
+    flags = element.iterfind("flag")
+    return Attachment(
+        id=int(number),
+        creation_time=created,
+        last_change_time=_time_in(element, "delta_ts") or created,
+        is_patch=element.get("ispatch") == "1",
+        is_obsolete=element.get("isobsolete") == "1",
+        is_private=element.get("isprivate", "0") != "0",
+        creator=element.findtext("attacher", ""),
+        summary=element.findtext("desc", ""),
+        content_type=element.findtext("type", ""),
+        flags=tuple(Flag(**{key: flag.get(key, "") for key in Flag.model_fields}) for flag in flags),
+    )
+
+
+def _time_in(element: Any, tag: str) -> datetime | None:
+    """A time without which the bug can still be read."""
+    with suppress(ValueError, OverflowError):
+        return _moment(element.findtext(tag, ""))
+    return None
 
 
 def _moment(text: str) -> datetime:

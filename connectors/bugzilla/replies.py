@@ -1,6 +1,8 @@
 """The parts of Bugzilla's REST replies that we read."""
 
-from pydantic import BaseModel
+from contextlib import suppress
+
+from pydantic import BaseModel, ValidationError, ValidatorFunctionWrapHandler, field_validator
 
 from summarizer.thread import Moment
 
@@ -42,6 +44,7 @@ class Row(BaseModel):
     id: int
     last_change_time: Moment
     is_open: bool
+    resolution: str = ""
     groups: tuple[str, ...] = ()
     keywords: tuple[str, ...] = ()
     comment_count: int | None = None
@@ -58,7 +61,12 @@ class Bug(BaseModel):
     summary: str
     is_open: bool
     groups: tuple[str, ...]
+    last_change_time: Moment
+    status: str = ""
     resolution: str = ""
+    dupe_of: int | None = None
+    target_milestone: str | None = None
+    cf_last_resolved: Moment | None = None
     keywords: tuple[str, ...] = ()
     whiteboard: str = ""
     assigned_to: str = ""
@@ -66,9 +74,75 @@ class Bug(BaseModel):
     creator_detail: User | None = None
     cc_detail: tuple[User, ...] = ()
 
+    @field_validator("cf_last_resolved", mode="wrap")
+    @classmethod
+    def _if_a_date(cls, value: object, validate: ValidatorFunctionWrapHandler) -> object:
+        """It is a custom field, which a site may use as it likes."""
+        with suppress(ValidationError):
+            return validate(value)
+        return None
+
+    @property
+    def milestone(self) -> str | None:
+        """A product's default milestone is a row of dashes."""
+        title = (self.target_milestone or "").strip()
+        return title if title.strip("-") and title.lower() != "unspecified" else None
+
 
 class Bugs(BaseModel):
     bugs: tuple[Bug]
+
+
+class _Audience(BaseModel):
+    groups: tuple[str, ...]
+
+
+class Audiences(BaseModel):
+    """The groups to which a bug is restricted."""
+
+    bugs: tuple[_Audience]
+
+
+class _Change(BaseModel):
+    field_name: str
+    added: object = None
+
+
+class ChangeSet(BaseModel):
+    when: Moment
+    who: str = ""
+    changes: tuple[_Change, ...]
+
+
+class _Log(BaseModel):
+    history: tuple[ChangeSet, ...]
+
+
+class Logs(BaseModel):
+    bugs: tuple[_Log]
+
+
+class Flag(BaseModel):
+    name: str
+    status: str
+    setter: str = ""
+
+
+class Attachment(BaseModel):
+    id: int
+    creation_time: Moment
+    last_change_time: Moment
+    is_patch: bool
+    is_obsolete: bool
+    is_private: bool
+    creator: str = ""
+    summary: str = ""
+    content_type: str = ""
+    flags: tuple[Flag, ...] = ()
+
+
+class Attachments(BaseModel):
+    bugs: dict[int, tuple[Attachment, ...]]
 
 
 class Note(BaseModel):
@@ -81,6 +155,7 @@ class Note(BaseModel):
     text: str
     is_private: bool
     tags: tuple[str, ...] = ()
+    attachment_id: int | None = None
     # The rest come only from Mozilla's fork.
     collapsed: bool = False
     last_change_time: Moment | None = None

@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 
 from connectors.base import OwnComment, Report, ReportId
+from connectors.bugzilla.events import History, as_events
 from connectors.bugzilla.replies import WITHDRAWN, Bug, Note
 from summarizer.thread import Comment, Thread
 
@@ -18,9 +19,11 @@ def short_name(login: str) -> str:
     return login.partition("@")[0] or "unknown"
 
 
-def as_report(report: ReportId, site: str, bug: Bug, notes: Sequence[Note], me: str, bots: Collection[str]) -> Report:
+def as_report(
+    report: ReportId, site: str, bug: Bug, notes: Sequence[Note], history: History, me: str, bots: Collection[str]
+) -> Report:
     """`me` and `bots` are logins in lower case."""
-    thread = as_thread(site, bug, notes, bots)
+    thread = as_thread(site, bug, notes, history, bots)
     return Report(
         id=report,
         thread=thread,
@@ -31,11 +34,11 @@ def as_report(report: ReportId, site: str, bug: Bug, notes: Sequence[Note], me: 
     )
 
 
-def as_thread(site: str, bug: Bug, notes: Sequence[Note], bots: Collection[str] = ()) -> Thread:
+def as_thread(site: str, bug: Bug, notes: Sequence[Note], history: History, bots: Collection[str] = ()) -> Thread:
     """The comments that everyone sees, under the numbers that Bugzilla shows."""
     url = f"{site}/show_bug.cgi?id={bug.id}"
     shown = sorted((note for note in notes if note.shown), key=lambda note: note.count)
-    authors = _distinct_names(note.creator for note in shown)
+    authors = _Names()
     people = filter(None, [bug.creator_detail, bug.assigned_to_detail, *bug.cc_detail])
     # Some people give their address as their name.
     names = {user.name.lower(): user.real_name for user in people if user.real_name and "@" not in user.real_name}
@@ -47,7 +50,7 @@ def as_thread(site: str, bug: Bug, notes: Sequence[Note], bots: Collection[str] 
             Comment(
                 number=note.count,
                 id=str(note.id),
-                author=authors[login],
+                author=authors.of(note.creator),
                 name=names.get(login),
                 created=note.creation_time,
                 edited=note.last_change_time,
@@ -67,20 +70,25 @@ def as_thread(site: str, bug: Bug, notes: Sequence[Note], bots: Collection[str] 
         resolution=bug.resolution or None,
         comments=tuple(comments),
         restricted=bool(bug.groups),
+        milestone=bug.milestone,
+        events=as_events(site, bug, history, lambda login: authors.of(login) if login else None),
     )
 
 
-def _distinct_names(logins: Iterable[str]) -> dict[str, str]:
-    """A short name for each login in lower case. The second person called ana is `ana(2)`, which no login can be."""
-    names: dict[str, str] = {}
-    bearers: Counter[str] = Counter()
-    for login in logins:
-        if login.lower() not in names:
+class _Names:
+    """A short name for each login. The second person called ana is `ana(2)`, which no login can be."""
+
+    def __init__(self) -> None:
+        self._given: dict[str, str] = {}
+        self._bearers: Counter[str] = Counter()
+
+    def of(self, login: str) -> str:
+        if login.lower() not in self._given:
             name = short_name(login)
-            bearers[name.lower()] += 1
-            place = bearers[name.lower()]
-            names[login.lower()] = name if place == 1 else f"{name}({place})"
-    return names
+            self._bearers[name.lower()] += 1
+            place = self._bearers[name.lower()]
+            self._given[login.lower()] = name if place == 1 else f"{name}({place})"
+        return self._given[login.lower()]
 
 
 def _as_own(note: Note, bug_url: str) -> OwnComment:

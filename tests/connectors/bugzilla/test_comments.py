@@ -72,7 +72,7 @@ def test_a_bug_that_moved_to_another_product_is_gone(tracker, connector, report)
 def test_each_step_takes_few_requests(tracker, connect, report):
     connector, spent = spend(tracker, connect, tracker)
     assert spent == 3
-    assert spend(tracker, connector.read, report)[1] == 2
+    assert spend(tracker, connector.read, report)[1] == 3
     comment, spent = spend(tracker, connector.post, report, "First")
     assert spent == 1
     if tracker.mozilla:

@@ -220,3 +220,34 @@ def test_a_real_export_is_read(data):
     assert [comment.number for comment in thread.comments] == list(range(22))
     assert (thread.resolution, thread.comments[0].created) == ("FIXED", datetime(2006, 3, 3, 4, 35, 15, tzinfo=UTC))
     assert all(comment.name and comment.body for comment in thread.comments)
+
+
+def attachment(number, attacher="ben", flag="", **marks):
+    marks = " ".join(f'{name}="{value}"' for name, value in ({"ispatch": 1, "isprivate": 0} | marks).items())
+    return f"""<attachment {marks}><attachid>{number}</attachid><date>2024-03-0{number} 09:00:00 +0000</date>
+    <desc>Patch</desc><attacher>{attacher}@example.org</attacher>{flag}</attachment>"""
+
+
+def test_an_export_tells_its_milestone_its_public_patches_and_when_it_was_resolved():
+    review = '<flag name="review" id="1" status="+" setter="ben@example.org"/>'
+    more = [
+        "<target_milestone>2.4</target_milestone><cf_last_resolved>2024-03-09 09:00:00</cf_last_resolved>",
+        *(attachment(1, isobsolete=1), attachment(2, isprivate=1), attachment(3, ispatch=0)),
+        *(attachment(4, "eve"), attachment(5, "eve", review), "<attachment ispatch='1'><date>?</date></attachment>"),
+    ]
+    (thread,) = read(export(BUG.replace("</bug>", "".join(more) + "</bug>")))
+    assert [(e.kind, e.created.day, e.actor, e.role, e.ref) for e in thread.events] == [
+        ("fix_linked", 1, "ben", "maintainer", "attachment 1"),
+        ("fix_dropped", 1, None, None, "attachment 1"),
+        ("fix_linked", 4, "eve", None, "attachment 4"),
+        ("fix_linked", 5, "eve", "maintainer", "attachment 5"),
+        ("closed", 9, None, None, None),
+    ]
+    assert (thread.milestone, thread.events[0].url) == ("2.4", "https://a.org/bugs/attachment.cgi?id=1")
+
+
+@pytest.mark.parametrize(("groups", "ref"), [("", "bug 7"), ("<group>security</group>", None)])
+def test_a_duplicate_names_its_original_unless_the_file_shows_that_to_be_restricted(groups, ref):
+    duplicate = BUG.replace("FIXED</resolution>", "DUPLICATE</resolution><dup_id>7</dup_id>")
+    thread, _ = read(export(duplicate + BUG.replace("12</bug_id>", f"7</bug_id>{groups}")))
+    assert [(event.kind, event.ref) for event in thread.events] == [("duplicate", ref)]

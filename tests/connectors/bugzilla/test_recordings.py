@@ -124,3 +124,17 @@ def test_recorded_errors_are_understood(tracker, connector, name, error):
     replay(tracker, f"error-{name}")
     with pytest.raises(error):
         connector.post(BUG, "Summary")
+
+
+def test_a_recorded_duplicate_tells_who_marked_it_and_of_which_bug(tracker, connector):
+    tracker.fail(Reply(200, {"bugs": {"2": {"comments": []}}}))
+    replay(tracker, "bug-duplicate", "history", "bug")
+    thread = connector.read(ReportId(BUG.project, "2")).thread
+    assert [(event.kind, event.actor, event.ref) for event in thread.events] == [("duplicate", "admin", "bug 1")]
+    assert thread.milestone is None
+
+
+def test_the_local_server_s_history_has_the_recorded_shape(tracker):
+    tracker.mark_duplicate(tracker.load(make_thread()), tracker.load(make_thread()))
+    reply = requests.get(f"{tracker.url}/rest/bug/1/history", timeout=5)
+    assert_same_shape(reply.json(), tracker.recorded["history"]["body"])
