@@ -98,6 +98,17 @@ class Api:
             pass  # A validation error quotes the reply, so it is not chained.
         raise UnavailableError(f"{url.partition('?')[0]}: the reply is not what Launchpad's API sends.")
 
+    def redirect(self, url: str) -> str | None:
+        """Where an address points, without going there."""
+        self._http.follow_redirects = False
+        try:
+            reply, _ = self._http.request(url, headers={"Accept": "application/json"})
+        except httplib2.HttpLib2Error:
+            return None
+        finally:
+            self._http.follow_redirects = True
+        return str(reply["location"]) if "location" in reply else None
+
     def post(self, url: str, operation: str, **arguments: object) -> str:
         """Call a named operation. Returns the address of what it made, if anything."""
         form = {"Content-Type": "application/x-www-form-urlencoded"}

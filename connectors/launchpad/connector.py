@@ -7,10 +7,12 @@ from itertools import chain
 
 from connectors.base import Capabilities, Changes, Dialect, Report, ReportId
 from connectors.errors import AccessError, GoneError, RefusedError, UnavailableError
+from connectors.history import Memory
 from connectors.launchpad import credentials
 from connectors.launchpad.api import Api
+from connectors.launchpad.events import History, fetch_history
 from connectors.launchpad.polling import Poll, search
-from connectors.launchpad.replies import Bug, Message, Page, Person, Target, Task, messages, pages
+from connectors.launchpad.replies import Bug, Message, Page, Person, Target, Task, messages, pages, person_at
 from connectors.launchpad.settings import LaunchpadSettings, target_of
 from connectors.launchpad.threads import as_report
 from connectors.watermark import Watermark
@@ -27,10 +29,13 @@ class LaunchpadConnector:
     def __init__(self, settings: LaunchpadSettings) -> None:
         self._settings = settings
         self._api = Api(settings.url, credentials.load(settings.credentials_file), settings.timeout)
+        self._histories: Memory[History] = Memory()
         self.login = self.handle = self._account() if settings.credentials_file else ""
 
     def _account(self) -> str:
-        name = self._api.get(Person, f"{self._api.root}people/+me").name
+        me = f"{self._api.root}people/+me"
+        # The redirect names the account, which spares each new process a request.
+        name = person_at(self._api.redirect(me)) or self._api.get(Person, me).name
         if (self._settings.login or name).lstrip("~").lower() != name:
             raise AccessError(
                 f"{self._settings.credentials_file} signs in as {name}, not as the account in `login`. "
@@ -66,7 +71,14 @@ class LaunchpadConnector:
         thread = list(chain.from_iterable(pages(self._api, Page[Message], f"{url}/messages")))
         tasks = list(chain.from_iterable(pages(self._api, Page[Task], f"{url}/bug_tasks")))
         # The bug comes last, so that no text is newer than our knowledge of who may see it.
-        return as_report(report, self._api.get(Bug, url), tasks, thread, self._settings, self.login)
+        bug = self._api.get(Bug, url)
+
+        def history(ours: Sequence[Task]) -> History:
+            return self._histories.recall(
+                report, bug.date_last_updated, self._api.now, lambda: fetch_history(self._api, bug, ours)
+            )
+
+        return as_report(report, bug, tasks, thread, history, self._settings, self.login)
 
     def is_maintainer(self, project: str, account: str) -> bool:
         return False

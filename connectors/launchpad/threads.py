@@ -1,12 +1,14 @@
 """A bug with its tasks and messages, as a `Report`."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from connectors.base import OwnComment, Report, ReportId
 from connectors.errors import GoneError
+from connectors.launchpad.events import History, as_events, deciding, resolution_of
 from connectors.launchpad.replies import Bug, Message, Task
 from connectors.launchpad.settings import LaunchpadSettings, covers
 from summarizer.thread import Comment, Thread
+from summarizer.thread import Task as Standing
 
 _JANITOR = "janitor"
 """Launchpad's own automatic account."""
@@ -15,14 +17,20 @@ _NOBODY = "~"
 
 
 def as_report(
-    report: ReportId, bug: Bug, tasks: Sequence[Task], messages: Sequence[Message], settings: LaunchpadSettings, me: str
+    report: ReportId,
+    bug: Bug,
+    tasks: Sequence[Task],
+    messages: Sequence[Message],
+    history: Callable[[Sequence[Task]], History],
+    settings: LaunchpadSettings,
+    me: str,
 ) -> Report:
-    """Raises `GoneError` if the bug has left the project."""
+    """`history` is given our tasks. Raises `GoneError` if the bug has left the project."""
     ours, home = _our_tasks(report, tasks, settings.projects)
     assignees = frozenset(task.assignee for task in ours if task.assignee)
     bots = {_JANITOR, *(name.lstrip("~").lower() for name in settings.bots)}
     shown = [message for message in messages if message.shown]
-    resolution = _resolution(bug, ours)
+    resolution = resolution_of(bug, ours)
     thread = Thread(
         id=f"{report.project.rpartition('/')[2] or 'launchpad'}-{bug.id}",
         tracker="launchpad",
@@ -31,7 +39,10 @@ def as_report(
         state="closed" if resolution else "open",
         resolution=resolution,
         comments=tuple(_as_comment(message, bug, assignees, bots) for message in shown),
-        restricted=bug.private or bug.information_type not in ("Public", "Public Security"),
+        restricted=bug.restricted,
+        milestone=_milestone(ours),
+        events=as_events(bug, ours, history(ours)),
+        tasks=tuple(Standing(target=task.name, status=task.status, milestone=task.milestone) for task in ours),
     )
     # A comment counts as the reporter's answer in every project that waits for one, not only in ours.
     waiting = any(task.status.startswith("Incomplete") for task in tasks)
@@ -57,15 +68,10 @@ def _our_tasks(report: ReportId, tasks: Sequence[Task], projects: Sequence[str])
     return [task for task in tasks if any(covers(project, task.target) for project in affected)], affected[0]
 
 
-def _resolution(bug: Bug, tasks: Sequence[Task]) -> str | None:
-    """How the bug ended, or None while it is open. Backports to a series do not hold it open."""
-    if bug.duplicate_of_link:
-        return "Duplicate"
-    main = [task for task in tasks if not task.in_series] or tasks
-    if not main or not all(task.is_complete for task in main):
-        return None
-    statuses = [task.status for task in main]
-    return "Fix Released" if "Fix Released" in statuses else statuses[0]
+def _milestone(tasks: Sequence[Task]) -> str | None:
+    """That of a task in which the bug is fixed, or else of any that decides whether it is open."""
+    main = sorted(deciding(tasks), key=lambda task: task.status != "Fix Released")
+    return next((task.milestone for task in main if task.milestone), None)
 
 
 def _as_comment(message: Message, bug: Bug, assignees: Collection[str], bots: Collection[str]) -> Comment:

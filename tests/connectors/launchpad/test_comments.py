@@ -28,15 +28,15 @@ def test_the_description_is_the_current_one(tracker, connector, report):
 
 def test_signing_in_and_writing_take_few_requests(tracker, connect, report):
     connector, spent = spend(tracker, connect, tracker)
-    assert spent == 4
+    assert spent == 3
     comment, spent = spend(tracker, connector.post, report, "First")
     assert spent == 1
     assert spend(tracker, connector.edit, report, comment, "Second")[1] == 2
     assert spend(tracker, connector.withdraw, report, comment)[1] == 2
 
 
-def test_a_read_is_three_requests_and_one_more_for_each_300_comments(tracker, connector):
-    for replies, requests in [(299, 3), (300, 4)]:
+def test_a_read_is_five_requests_and_one_more_for_each_300_comments(tracker, connector):
+    for replies, requests in [(299, 5), (300, 6)]:
         report = tracker.load(make_thread(replies))
         tracker.requests.clear()
         assert connector.read(report).thread.replies == replies
