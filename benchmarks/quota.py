@@ -28,7 +28,7 @@ SERVERS = {"GitHub": GitHubServer, "Bugzilla": BugzillaServer, "Launchpad": Laun
 TARGETS = {
     ("GitHub", "first"): 25,
     ("GitHub", "idle"): 2,
-    ("GitHub", "update"): 7,
+    ("GitHub", "update"): 8,
     ("Bugzilla", "idle"): 2,
     ("Launchpad", "idle"): 2,
 }

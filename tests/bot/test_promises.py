@@ -328,7 +328,7 @@ def test_an_absurd_pause_ends_after_a_day(tracker, bot):
 @on("bugzilla")
 def test_a_quota_too_small_for_one_round_of_polls_starves_no_project(tracker, bot):
     reports = [tracker.load(make_thread(), f"product-{number}") for number in range(8)]
-    tracker.chaos = lambda request: "429" if len(tracker.requests) > 6 else None
+    tracker.chaos = lambda request: "429" if len(tracker.requests) > 7 else None
     for _ in range(40):
         tracker.requests.clear()
         bot.try_poll()

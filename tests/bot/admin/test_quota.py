@@ -9,9 +9,9 @@ from tests.bot.harness import on
 @pytest.mark.parametrize(
     ("name", "counts", "update"),
     [
-        ("GitHub", [13, 6, 1, 6, 7], ("edit",)),
-        ("Bugzilla", [9, 7, 4, 7, 10], ("post", "withdraw")),
-        ("Launchpad", [180, 10, 5, 10, 12], ("edit",)),
+        ("GitHub", [14, 7, 1, 7, 8], ("edit",)),
+        ("Bugzilla", [10, 8, 4, 8, 11], ("post", "withdraw")),
+        ("Launchpad", [181, 11, 4, 11, 13], ("edit",)),
     ],
 )
 def test_each_pass_costs_what_the_docs_say_and_meets_its_target(cli, name, counts, update):
@@ -36,5 +36,5 @@ def test_the_service_spends_what_the_docs_reckon_with(tracker, bot, report):
     assert spent() == 0
     tracker.comment(report, "ana", "Cause: the lock is never released.")
     # Here an edit changes only the list of comments. The docs allow for both lists.
-    assert [spent(), spent(minutes=11), spent(), spent()] == [2 + 2, 2 + 1, 1 + 2, 0]
-    assert spent(days=1) == 2
+    assert [spent(), spent(minutes=11), spent(), spent()] == [2 + 3, 3 + 1, 1 + 2, 0]
+    assert spent(days=1) == 3

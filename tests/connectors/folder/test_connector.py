@@ -214,3 +214,13 @@ def test_an_export_is_read_but_not_written_to(tmp_path, connector):
     assert "export" in connector.read(A_JSON).unwritable
     with pytest.raises(RefusedError, match="export"):
         connector.post(A_JSON, "Summary")
+
+
+def test_a_write_keeps_events_as_the_file_has_them(connector, tmp_path):
+    events = [{"kind": "Closed", "created": "1 May 2024 08:00", "ref": "#7", "note": "ours"}, {"kind": "labeled"}]
+    ended = {"events": events, "milestone": {"title": "2.4"}, "tasks": [{"target": "acme", "status": "Invalid"}]}
+    path = save(tmp_path / "a.json", record(**ended))
+    connector.post(A_JSON, "Summary")
+    assert ended.items() <= json.loads(path.read_bytes()).items()
+    thread = connector.read(A_JSON).thread
+    assert ([event.ref for event in thread.events], thread.milestone, len(thread.tasks)) == (["#7"], "2.4", 1)
