@@ -51,10 +51,17 @@ def sds(data: Path) -> list[Report]:
 def main() -> None:
     for path in sorted(READINGS.glob("panel-*.jsonl")):
         panel = records(path)
-        rows = [row(system, [one["verdicts"][system] for one in panel]) for system in panel[0]["verdicts"]]
+        rows = []
+        for system in panel[0]["verdicts"]:
+            verdicts = [one["verdicts"][system] for one in panel]
+            unasked = [one for one in verdicts if one["unasked"]]
+            rows += [row(system, verdicts), *[row(f"...its {len(unasked)} sure ones", unasked)] * (unasked != verdicts)]
         header = [f"{path.stem}, {len(panel)} threads", "Mislead", "Would post", "Answers", "Good lines", "Right marks"]
         cost = (mean(one[name] for one in panel) for name in ("requests", "prompt_tokens"))
         print(table(header, rows), "A mean thread: {:.2f} requests, {:,.0f} prompt tokens.\n".format(*cost), sep="\n\n")
+    quoted = records(READINGS / "quoting.jsonl")
+    broken, changed = (sum(one[name] for one in quoted) for name in ("broken", "meaning"))
+    print(f"Quoting: of {len(quoted)} lines, {broken} are broken, and {changed} lost or reversed their meaning.")
     if sys.argv[1:]:
         lines = {one["id"]: one["lines"] for one in records(READINGS / "sds.jsonl")}
         gold = [[holds_gold(span, report) for span in lines[report.thread.id]] for report in sds(Path(sys.argv[1]))]

@@ -1,6 +1,7 @@
 """Make a new reading of the llm reader for benchmarks/readings. docs/model.md has the whole method.
 
 python -m benchmarks.panel answer THREADS URL MODEL > comments.jsonl    THREADS is a panel, or DATA for SDS
+python -m benchmarks.panel builtin THREADS > builtin.jsonl                the built-in reader's, to judge beside them
 python -m benchmarks.panel keep comments.jsonl [JUDGED ...] > benchmarks/readings/NAME.jsonl
 
 Each JUDGED is a folder that the data's judge.py has made a sheet in, and that holds its verdicts.
@@ -9,6 +10,7 @@ Each JUDGED is a folder that the data's judge.py has made a sheet in, and that h
 import json
 import sys
 from collections import defaultdict
+from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks.judged import Record, records, sds
@@ -35,6 +37,7 @@ def answered(thread: Thread, llm: Llm) -> Record:
         "prompt_tokens": ledger.spent_today().prompt_tokens,
         "answer": ledger.last,
         "lines": [[units[0].comment, units[0].start, units[-1].end] for units in quoted],
+        "unasked": summary.sure,
         "text": render_markdown(thread, summary),
     }
 
@@ -51,19 +54,25 @@ def answer(source: str, url: str, model: str) -> None:
     sys.exit(bool(failed))
 
 
+def builtin(source: str) -> None:
+    threads = load_threads(source)
+    for thread, summary in zip(threads, Summarizer().summarize(map(Request, threads)), strict=True):
+        print(json.dumps({"id": thread.id, "unasked": summary.sure, "text": render_markdown(thread, summary)}))
+
+
 def keep(comments: str, *judged: str) -> None:
     verdicts: dict[str, Record] = defaultdict(dict)
     for folder in map(Path, judged):
         sides = json.loads(Path(f"{folder}.sides.json").read_text())
         for one in records(folder / "verdicts.jsonl"):
             fields = {name: one[name] for name in ("misleads", "would_post", "answers", "lines", "marks")}
-            verdicts[one["id"]][sides[f"{one['id']} {one['side']}"][0]] = fields
+            system, unasked = sides[f"{one['id']} {one['side']}"]
+            verdicts[one["id"]][system] = fields | {"unasked": unasked}
     for record in records(Path(comments)):
         del record["text"]
         print(json.dumps(record | ({"verdicts": dict(sorted(verdicts[record["id"]].items()))} if judged else {})))
 
 
 if __name__ == "__main__":
-    if sys.argv[1:2] not in (["answer"], ["keep"]):
-        sys.exit(__doc__)
-    (answer if sys.argv[1] == "answer" else keep)(*sys.argv[2:])
+    steps: dict[str, Callable[..., None]] = {"answer": answer, "builtin": builtin, "keep": keep}
+    steps[sys.argv[1]](*sys.argv[2:]) if sys.argv[2:] and sys.argv[1] in steps else sys.exit(__doc__)

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from itertools import groupby
+from itertools import groupby, tee
 from threading import RLock
 from typing import Protocol
 
 from summarizer.errors import BugbriefError, ModelError
 from summarizer.limits import check
+from summarizer.outcome import outcome_of
 from summarizer.readers.llm.ledger import Ledger, MemoryLedger
 from summarizer.readers.llm.settings import Llm
-from summarizer.summary import Device, Method, Request, Summary
+from summarizer.summary import Device, Method, Request, Summary, says_enough
 
 _BATCH_COMMENTS = 1000
 
@@ -59,6 +60,11 @@ class Summarizer:
 
     def attempt(self, requests: Iterable[Request]) -> Iterator[Summary | BugbriefError]:
         """The same, but where the language model fails on a thread, yield the error and go on."""
+        ours, theirs = tee(requests)
+        for result, request in zip(self._attempt(theirs), ours, strict=True):
+            yield _with_outcome(result, request) if isinstance(result, Summary) else result
+
+    def _attempt(self, requests: Iterable[Request]) -> Iterator[Summary | BugbriefError]:
         for method, alike in groupby(map(_within_limits, requests), key=lambda request: request.method):
             if method == "brief" and self._llm:
                 # It spends its time waiting, so it needs neither batches nor turns.
@@ -107,6 +113,12 @@ def loading(method: Method, encoder: str | None) -> Iterator[None]:
                 "The first run downloads the text encoder from huggingface.co. Offline, set `encoder` to a copy of it."
             )
         raise ModelError(f"Cannot load the model of the {method} method: {cause}. {fix}") from error
+
+
+def _with_outcome(summary: Summary, request: Request) -> Summary:
+    """The papers' methods give no confidence, so they are taken at their word."""
+    sure = summary.sure if request.method == "brief" else says_enough(summary.items)
+    return summary.model_copy(update={"sure": sure, "outcome": outcome_of(request.thread)})
 
 
 def _within_limits(request: Request) -> Request:

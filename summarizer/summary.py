@@ -1,11 +1,12 @@
 """What is asked of a summarizer, and what it gives back."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, get_args
 
 from pydantic import BaseModel, ConfigDict
 
-from summarizer.thread import Thread
+from summarizer.thread import Task, Thread
 
 Method = Literal["brief", "bugsum", "holirank"]
 ReaderName = Literal["builtin", "llm"]
@@ -13,6 +14,20 @@ Device = Literal["auto", "cpu", "cuda"]
 Section = Literal["problem", "reproduction", "cause", "solution", "disputed", "status"]
 Kind = Literal["text", "code", "xml", "log"]
 Omitted = Literal["snippet", "log", "table", "list", "image", "quotation"]
+Topic = Literal["bug", "request"]
+Certainty = Literal["suggested", "decided"]
+Ending = Literal[
+    "fixed",
+    "completed",
+    "not_planned",
+    "invalid",
+    "not_reproducible",
+    "duplicate",
+    "closed",
+    "fix_linked",
+    "fix_merged",
+    "open",
+]
 
 CUT = "[…]"
 DEFAULT_WORDS = 250
@@ -40,6 +55,8 @@ class Request:
     """Also give `Summary.units` and each `Item.reason`. The lines stay the same."""
     urgent: bool = False
     """Text that must go is on show until this is done, so a slow endpoint is not waited for."""
+    standing: "Standing | None" = None
+    """The summary that is on show. `brief` changes it only for news."""
 
     def __post_init__(self) -> None:
         opted_out = {comment.number for comment in self.thread.comments if comment.opted_out}
@@ -90,7 +107,7 @@ class Reason(BaseModel):
 
 
 class Reply(BaseModel):
-    """A few words of the comment that disputes an item."""
+    """A few words of the comment that confirms or disputes an item."""
 
     model_config = ConfigDict(frozen=True)
 
@@ -114,9 +131,15 @@ class Item(BaseModel):
     text: str
     comment: int
     believability: float = 1.0
+    confidence: float | None = None
+    """The chance that a judge would call the line good. Only `brief` gives one."""
+    certainty: Certainty | None = None
+    """Whether a cause or fix is only suggested, or a request was decided so."""
     confirmed_by: tuple[int, ...] = ()
     disputed_by: tuple[int, ...] = ()
+    confirmation: Reply | None = None
     reply: Reply | None = None
+    """The words that dispute it."""
     snippet: int | None = None
     snippets: tuple[tuple[int, int], ...] | None = None
     """The start and end in `text` of each piece of unfenced code that prose follows."""
@@ -125,14 +148,63 @@ class Item(BaseModel):
     reason: Reason | None = None
 
 
+class Outcome(BaseModel):
+    """How the report stands, by the tracker's own fields. `reason` is the tracker's word, and `ending` ours."""
+
+    model_config = ConfigDict(frozen=True)
+
+    state: Literal["open", "closed"]
+    ending: Ending
+    reason: str | None = None
+    ref: str | None = None
+    url: str | None = None
+    """Of the fix, or of the report that this one duplicates."""
+    milestone: str | None = None
+    tasks: tuple[Task, ...] | None = None
+
+
 class Summary(BaseModel):
     """The lines for one thread, in reading order: by section, then as they stand in the thread."""
 
     model_config = ConfigDict(frozen=True)
 
     id: str
+    sure: bool = False
+    """It states the problem and something beyond it, surely enough to be posted unasked."""
+    outcome: Outcome | None = None
+    topic: Topic = "bug"
+    unsolved: bool = False
+    """The report is open, and neither its thread nor its tracker offers a fix or a workaround."""
     items: tuple[Item, ...]
     classified: bool = True
     """False if the sections only tell where a line is from: "problem" for the description, "status" for a reply."""
     units: tuple[Rating, ...] | None = None
     """If an explanation was asked for, each unit that the method weighed, in thread order."""
+
+
+@dataclass(frozen=True)
+class StandingLine:
+    """A posted line, whose units run from offset `start` to `end` of its comment."""
+
+    item: Item
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Standing:
+    """What a posted summary says."""
+
+    lines: tuple[StandingLine, ...]
+    vacant: frozenset[Section]
+    """The sections that have lost a line."""
+    news: frozenset[int]
+    """The comments that were written or edited since."""
+    topic: Topic | None
+    unsolved: bool
+
+
+def says_enough(items: Iterable[Item]) -> bool:
+    """Whether the lines state the problem, and something beyond it that is more than a suggestion."""
+    sections = {item.section for item in items if item.certainty != "suggested"}
+    return "problem" in sections and bool(sections - {"problem", "reproduction"})

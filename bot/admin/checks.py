@@ -111,9 +111,10 @@ def _tracker(tracker: Tracker, engine: Engine) -> Iterator[Finding]:
 def _without_waits(tracker: Tracker) -> Tracker:
     """The lull and the cap only put a comment off, so neither may lower the count."""
     cap = sys.maxsize if tracker.policy.max_new_per_hour else 0
-    return replace(
-        tracker, policy=tracker.policy.model_copy(update={"quiet_for": timedelta(), "max_new_per_hour": cap})
-    )
+    # No real thread goes to the language model here, so nobody can tell whether it would be sure.
+    post_when = "always" if tracker.llm else tracker.policy.post_when
+    update = {"quiet_for": timedelta(), "max_new_per_hour": cap, "post_when": post_when}
+    return replace(tracker, policy=tracker.policy.model_copy(update=update))
 
 
 def _rights(connector: Connector, project: str) -> Finding:
@@ -128,6 +129,7 @@ def _forecast(tracker: Tracker, overview: Overview, project: str) -> Iterator[Fi
     policy = tracker.policy
     posts = overview.writes_since(project, utc_now() - timedelta(days=1))["post"]
     text = f"{project}: {counted(posts, 'report')} would get a comment"
+    text += " if the model is sure" * bool(posts and tracker.llm and policy.post_when == "sure")
     if posts > policy.max_new_per_hour:
         text += f", at most {policy.max_new_per_hour} unasked an hour"
     elif not posts:

@@ -51,7 +51,8 @@ def _reports_at(url: str, tracker: Tracker, database: Database) -> list[ReportId
 
 
 def _as_recorded(record: Record, now: datetime) -> Iterator[str]:
-    standing = record.comment_id and record.watched and any(each.standing for each in record.sources.values())
+    sources = record.sources.values()
+    standing = record.comment_id and record.watched and (not sources or any(each.standing for each in sources))
     yield f"{'Has a summary' if standing else 'No summary'}: {record.reason or 'it is queued for a first read'}."
     if record.decided_at:
         yield f"  Decided {when(record.decided_at, now)}."
@@ -76,6 +77,8 @@ def _as_it_is(candidates: list[tuple[Tracker, ReportId]], now: datetime) -> Iter
                 yield f"No summary: {decision.reason}."
             else:
                 yield f"No summary yet: it qualifies, with {state.count} replies, but no live run has seen it change."
+                if tracker.policy.post_when == "sure":
+                    yield "  It gets one unasked only if the reader is sure of the problem and of something beyond it."
                 yield "  The first live run takes it, unless it has by then been idle for longer than lookback."
                 yield "  After that it gets one when it next changes, or by `bugbrief backfill` or `/summarize`."
             return

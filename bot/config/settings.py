@@ -76,6 +76,7 @@ class SummarySettings(Table):
 class Policy(Table):
     """The `[policy]` table."""
 
+    post_when: Literal["sure", "always"] = "sure"
     min_comments: Count = 15
     quiet_for: Duration = timedelta(minutes=10)
     lookback: Duration = timedelta(days=7)

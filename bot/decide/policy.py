@@ -7,9 +7,10 @@ from typing import Literal
 from bot.commands.permissions import HOUR
 from bot.config.settings import Policy
 from bot.decide.report_state import ReportState
-from bot.render.comment import material, same_content
+from bot.render.comment import cited, material, same_content
 from bot.store.record import Record, Work, digest
 from connectors.base import Change
+from summarizer.summary import Summary
 
 LONGEST_LULL = timedelta(hours=6)
 LONGEST_BACKOFF = timedelta(hours=6)
@@ -74,12 +75,20 @@ def before_summarizing(state: ReportState, policy: Policy, slot: datetime, now: 
     return _lull(state, policy, now)
 
 
-def after_summarizing(state: ReportState, body: str | None, policy: Policy, slot: datetime, now: datetime) -> Decision:
-    """The decision, given the comment as it would be now. `body` is None if the summary has no lines."""
+def after_summarizing(
+    state: ReportState, summary: Summary, body: str, policy: Policy, slot: datetime, now: datetime
+) -> Decision:
+    """The decision, given the summary and its comment as they would be now."""
     shown = state.own.in_view
-    if body is None:
+    # A request is answered even with no lines, and that answer then stays.
+    answers = state.summoned or (
+        shown is not None and not cited(shown.body, state.request.thread) and not state.exposed
+    )
+    if not summary.items and not answers:
         return Decision("nothing in the thread is worth quoting", withdraw=True)
     if shown is None:
+        if policy.post_when == "sure" and not (summary.sure or state.summoned or state.exposed):
+            return Decision(f'held back by post_when = "sure": {_doubt(summary)}')
         why = _why_changed(state) if state.summoned or state.exposed else f"{state.count} replies"
         return _hold_post(state, policy, slot, now) or _post(state, why, now)
     same = same_content(body, shown.body) and not state.undone
@@ -89,6 +98,12 @@ def after_summarizing(state: ReportState, body: str | None, policy: Policy, slot
     if same and (not state.orders.asked or digest(body) == digest(shown.body)):
         return Decision("up to date", current=True)
     return Decision(_why_changed(state), "edit", current=True)
+
+
+def _doubt(summary: Summary) -> str:
+    if all(item.section in ("problem", "reproduction") or item.certainty == "suggested" for item in summary.items):
+        return "the thread settles nothing beyond the problem"
+    return "the reader is not sure of the problem and of something beyond it"
 
 
 def _too_short(replies: int, policy: Policy) -> str:
@@ -128,10 +143,10 @@ def _repost(state: ReportState, body: str, old: str, policy: Policy, slot: datet
 
 
 def _has_news(state: ReportState, body: str, old: str) -> bool:
-    """Whether a new line rests on something said or done since. Selection alone may shift among old comments."""
+    """Whether it was closed or reopened, or a new line rests on something said since. Selection alone may shift."""
     thread, record = state.request.thread, state.record
     since = [each for each in thread.comments if each.number > record.last_comment]
-    return bool(material(body, since if thread.resolution == record.resolution else None) - material(old))
+    return thread.resolution != record.resolution or bool(material(body, since) - material(old))
 
 
 def _hold_post(state: ReportState, policy: Policy, slot: datetime, now: datetime) -> Decision | None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
+from importlib.metadata import version
 
 from bot.commands.intake import Intake
 from bot.commands.parse import count_replies, to_summarize
@@ -11,14 +12,18 @@ from bot.config.load import Tracker
 from bot.config.settings import Policy, SummarySettings
 from bot.decide import quoted_sources
 from bot.decide.own_comments import OwnComments, find_own, undoing, written_at
+from bot.render.marker import edition_of, fingerprint
 from bot.render.readback import without
 from bot.store.record import CommandRecord, Record, digest
 from bot.store.store import Store
-from connectors.base import Connector, Report
+from connectors.base import Connector, Dialect, Report
 from summarizer import limits
 from summarizer.errors import InputError
-from summarizer.summary import Request
+from summarizer.outcome import last_turn
+from summarizer.summary import Request, Standing
 from summarizer.thread import Thread
+
+_RELEASE = version("bugbrief")
 
 
 @dataclass(frozen=True)
@@ -34,6 +39,9 @@ class ReportState:
     """The language model that reads it, if one does."""
     count: int
     can_edit: bool
+    dialect: Dialect
+    edition: str
+    """Stands for the release, the reader and the settings by which lines are chosen."""
     barred: str | None
     """Why no summary may be written here, whoever asks."""
     undone: str | None
@@ -61,6 +69,19 @@ class ReportState:
         edited = {key for key in self.changed if self.record.sources[key].standing}
         barred |= {each.number for each in thread.comments if id_of(each) in edited}
         return without(summary.body, [each for each in thread.comments if each.number not in barred])
+
+    @property
+    def standing(self) -> Standing | None:
+        """What the summary on show says, if its lines were chosen as they would be now."""
+        summary, thread = self.own.standing, self.request.thread
+        if summary is None or self.request.method != "brief" or edition_of(summary.body) != self.edition:
+            return None
+        from bot.render.standing import standing_of  # It brings in numpy, which an idle pass can do without.
+
+        since, last = written_at(summary), self.record.last_comment
+        news = (each for each in thread.comments if each.number > last or (each.edited or each.created) > since)
+        edited = (each for each in thread.comments if id_of(each) in self.changed)
+        return standing_of(summary.body, thread, self.dialect, frozenset(each.number for each in (*news, *edited)))
 
     @property
     def left_alone(self) -> bool:
@@ -103,12 +124,29 @@ def read_state(record: Record, connector: Connector, store: Store, tracker: Trac
 
     undone = undoing(own, record, orders.off_at)
     count = count_replies(report.thread, connector.handle)
+    request, model = _request(thread, orders, tracker.summary), tracker.llm.model if tracker.llm else None
+    chosen_by = (_RELEASE, request.method, model, request.max_words, sorted(orders.pinned), sorted(orders.dropped))
+    edition, dialect = fingerprint(str(chosen_by))[:6], connector.capabilities.dialect
+    if not can_edit and own.standing and edition_of(own.standing.body) != edition:
+        record = _past_old_news(record, thread)
     record = _caught_up(replace(record, url=thread.url, replies=count), own, thread)
-    request = _request(thread, orders, tracker.summary)
     changed = quoted_sources.changed(record.sources, thread)
-    model = tracker.llm.model if tracker.llm else None
     return ReportState(
-        report, record, own, orders, pending, request, model, count, can_edit, barred, undone, changed, now
+        report,
+        record,
+        own,
+        orders,
+        pending,
+        request,
+        model,
+        count,
+        can_edit,
+        dialect,
+        edition,
+        barred,
+        undone,
+        changed,
+        now,
     )
 
 
@@ -136,6 +174,17 @@ def _barred(report: Report, tracker: Tracker) -> str | None:
     return None
 
 
+def _past_old_news(record: Record, thread: Thread) -> Record:
+    """What another release or reader saw no news in stays no news, so that an upgrade alone mails nobody."""
+    seen = record.decided_at
+    if seen is None or record.basis is None or record.failures or record.waiting_since or record.work == "wait":
+        return record
+    turn = last_turn(thread)
+    is_old = turn.created < seen if turn else record.work == "recheck"
+    last = max([record.last_comment, *(each.number for each in thread.comments if each.created < seen)])
+    return replace(record, last_comment=last, resolution=thread.resolution if is_old else record.resolution)
+
+
 def _caught_up(record: Record, own: OwnComments, thread: Thread) -> Record:
     """Bring the record into line with the tracker, which may hold a write whose result was never stored."""
     record = replace(record, watched=any(each.body for each in own.listed))
@@ -145,7 +194,10 @@ def _caught_up(record: Record, own: OwnComments, thread: Thread) -> Record:
         return record
     if not record.sources:  # The database was lost.
         earlier = (each.number for each in thread.comments if each.created < written_at(summary))
-        record = replace(record, last_comment=max(earlier, default=0), resolution=thread.resolution)
+        turn = last_turn(thread)
+        # Only a summary with an edition gives the outcome, and so can be behind with it.
+        behind = turn is not None and turn.created > written_at(summary) and edition_of(summary.body) is not None
+        record = replace(record, last_comment=max(earlier, default=0), resolution="?" if behind else thread.resolution)
     return replace(
         record,
         comment_id=summary.id,

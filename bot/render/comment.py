@@ -5,8 +5,9 @@ from collections.abc import Callable
 from itertools import groupby
 
 from bot.render import markdown, plain
-from bot.render.lines import NOTHING_TO_QUOTE, Line, heading_of, href, lines_of
-from bot.render.marker import is_intact, is_summary, signed
+from bot.render.lines import NO_FIX, NOTHING_TO_QUOTE, Line, href, lines_of
+from bot.render.marker import is_intact, is_summary, signed, stamped
+from bot.render.outcome import outcome_spans
 from bot.render.readback import cited, lost_sources, material, same_content
 from bot.render.wording import counted
 from connectors.base import Dialect
@@ -34,38 +35,49 @@ def render_comment(
     usage: bool = False,
     can_edit: bool = True,
     docs_url: str | None = None,
+    edition: str | None = None,
 ) -> str:
     """The whole comment, within the dialect's size. All quoted text in it is inert.
 
     `count` is the number of comments that the title names, and `usage` adds the list of commands. That list
     can only be added by an edit, so the footer offers it only with `can_edit`. With `docs_url`, the footer
-    points there instead.
+    points there instead. `edition` tells later which release, reader and settings chose these lines.
     """
     is_markdown = dialect.markup == "markdown"
     heading = markdown.heading if is_markdown else plain.heading
     lines = lines_of(summary, thread, dialect.cite)
-    entries = [_entry(line, thread, dialect) for line in lines]
+    entries = [written(line, thread, dialect) for line in lines]
     footer = _footer(can_edit, docs_url)
-    opening = [heading(_title(count)) if is_markdown else _title(count)]
-    closing = [f"<sub>{footer}</sub>" if is_markdown else footer]
+    opening = [(heading(_title(count)) if is_markdown else _title(count)) + _outcome(summary, thread, dialect)]
+    closing = [stamped(f"<sub>{footer}</sub>" if is_markdown else footer, edition, hidden=is_markdown)]
     if usage:
         closing.insert(0, f"{heading('Commands')}\n{_USAGE.format(comment='N' if dialect.shows_numbers else 'LINK')}")
 
     def body(shown: list[int]) -> str:
         sections = [
-            "\n".join([heading(heading_of(section, summary)), *(entries[index] for index in group)])
-            for section, group in groupby(sorted(shown), lambda index: lines[index].item.section)
+            "\n".join([heading(text), *(entries[index] for index in group)])
+            for text, group in groupby(sorted(shown), lambda index: lines[index].heading)
         ]
         middle = sections or [_TOO_LONG if lines else NOTHING_TO_QUOTE]
-        return signed("\n\n".join([*opening, *middle, *closing]), hidden=is_markdown)
+        return signed("\n\n".join([*opening, *middle, *[NO_FIX] * summary.unsolved, *closing]), hidden=is_markdown)
 
     return _fitted(body, lines, dialect.max_chars)
 
 
-def _entry(line: Line, thread: Thread, dialect: Dialect) -> str:
+def written(line: Line, thread: Thread, dialect: Dialect) -> str:
+    """One bullet of the comment."""
     if dialect.markup == "markdown":
         return markdown.entry(line, thread)
     return plain.entry(line, harvests_references=dialect.harvests_references)
+
+
+def _outcome(summary: Summary, thread: Thread, dialect: Dialect) -> str:
+    if summary.outcome is None:
+        return ""
+    spans = outcome_spans(summary.outcome, thread)
+    if dialect.markup == "markdown":
+        return f" · {markdown.phrase(spans, thread)}"
+    return f" · {plain.phrase(spans, harvests_references=dialect.harvests_references)}"
 
 
 def _title(count: int) -> str:

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 from urllib.parse import quote
 
 from bot.render.blocks import LONGEST_INLINE_CODE, Block, Prose, Snippet, blocks_of
 from bot.render.spans import URL, Span, one_line, spans_of
-from summarizer.summary import CUT, Item, Kind, Omitted, Section, Summary
+from bot.render.wording import day
+from summarizer.summary import CUT, Certainty, Item, Kind, Omitted, Reply, Section, Summary, Topic
 from summarizer.text.cues import is_step
 from summarizer.text.parsing.structure import structure
 from summarizer.thread import Comment, Markup, Thread
@@ -25,6 +26,34 @@ HEADINGS: dict[Section, str] = {
     "status": "Status",
 }
 NEUTRAL_HEADINGS: dict[Section, str] = HEADINGS | {"status": "Discussion"}
+_FOR_A_REQUEST: dict[Section, str] = {
+    "problem": "What is asked for",
+    "reproduction": "Example",
+    "cause": "Background",
+    "solution": "What can be done",
+}
+_QUALIFIED: dict[tuple[Section, Certainty | None], str] = {
+    ("cause", "suggested"): "Suggested cause, not confirmed",
+    ("solution", "suggested"): "Suggested, not confirmed",
+    ("solution", "decided"): "What was decided",
+}
+
+
+class Place(NamedTuple):
+    """What a heading tells of the lines below it, and of the report."""
+
+    section: Section
+    certainty: Certainty | None = None
+    topic: Topic | None = None
+
+
+PLACES = {
+    **{heading: Place(section) for section, heading in NEUTRAL_HEADINGS.items()},
+    **{text: Place(key, None, "bug" if key in _FOR_A_REQUEST else None) for key, text in HEADINGS.items()},
+    **{heading: Place(section, None, "request") for section, heading in _FOR_A_REQUEST.items()},
+    **{heading: Place(*key, "request" if "decided" in key else None) for key, heading in _QUALIFIED.items()},
+}
+NO_FIX = "No fix is known yet."
 NOTHING_TO_QUOTE = "Nothing in this thread stands out enough to quote yet."
 CONFIRMED, DISPUTED = "✓", "✗"
 
@@ -49,6 +78,7 @@ class Line:
     """One item: a first line that ends in its citations, and the steps or snippets that hang below it."""
 
     item: Item
+    heading: str
     quotation: list[Span]
     citations: list[Span]
     blocks: list[Block]
@@ -65,13 +95,19 @@ def lines_of(summary: Summary, thread: Thread, cite: Cite) -> list[Line]:
             if item.omitted:
                 note = Span("label", _LEFT_IN_COMMENT[item.omitted])
                 quotation = [note] if item.text == CUT else [*quotation, Span("own", " · "), note]
-            lines.append(Line(item, quotation, _citations(item, comments, thread.markup, cite), below))
+            citations = _citations(
+                item, comments, thread.markup, cite, dated=summary.classified and item.section == "status"
+            )
+            lines.append(Line(item, _heading(item, summary), quotation, citations, below))
     return lines
 
 
-def heading_of(section: Section, summary: Summary) -> str:
-    """What to call a section. Replies that no model has classified are not passed off as the status."""
-    return (HEADINGS if summary.classified else NEUTRAL_HEADINGS)[section]
+def _heading(item: Item, summary: Summary) -> str:
+    """Replies that no model has classified are not passed off as the status."""
+    usual = (HEADINGS if summary.classified else NEUTRAL_HEADINGS) | (
+        _FOR_A_REQUEST if summary.topic == "request" else {}
+    )
+    return _QUALIFIED.get((item.section, item.certainty), usual[item.section])
 
 
 def href(url: str) -> str | None:
@@ -101,7 +137,7 @@ def _are_steps(blocks: list[Block], section: Section) -> bool:
     return 2 * sum(map(is_step, texts)) > len(texts) or (section == "reproduction" and any(map(is_step, texts)))
 
 
-def _citations(item: Item, comments: Mapping[int, Comment], markup: Markup, cite: Cite) -> list[Span]:
+def _citations(item: Item, comments: Mapping[int, Comment], markup: Markup, cite: Cite, *, dated: bool) -> list[Span]:
     def pointers_to(numbers: Iterable[int]) -> list[Span]:
         pointers = [_pointer(comments[number], cite) for number in list(numbers)[:_MOST_REPLIES]]
         return [span for pointer in pointers for span in (Span("own", ", "), pointer)][1:]
@@ -109,14 +145,20 @@ def _citations(item: Item, comments: Mapping[int, Comment], markup: Markup, cite
     # Who was wrong is of no use to a reader, so a disputed line names nobody.
     source = comments[item.comment]
     who = "description" if source.number == 0 else "" if item.section == "disputed" else _name(source)
-    spans = [Span("own", " ("), *_source(source, who, cite), Span("own", ")")]
-    if item.confirmed_by:
-        spans += [Span("confirmed", f" {CONFIRMED} confirmed in "), *pointers_to(item.confirmed_by)]
-    if item.reply and (words := spans_of(item.reply.text, markup)):
-        spans += [Span("disputed", f" {DISPUTED} "), Span("own", "“"), *words, Span("own", "” (")]
-        spans += [*pointers_to([item.reply.comment]), Span("own", ")")]
-    elif item.disputed_by:
-        spans += [Span("disputed", f" {DISPUTED} disputed in "), *pointers_to(item.disputed_by)]
+    date = f"{day(source.created)}, " * dated
+    spans = [Span("own", f" ({date}"), *_source(source, who, cite), Span("own", ")")]
+    marks: list[tuple[Literal["confirmed", "disputed"], str, Reply | None, tuple[int, ...]]] = [
+        ("confirmed", CONFIRMED, item.confirmation, item.confirmed_by),
+        ("disputed", DISPUTED, item.reply, item.disputed_by),
+    ]
+    for kind, sign, reply, numbers in marks:
+        if reply and (words := spans_of(reply.text, markup)):
+            # The reply whose words are shown is cited first.
+            cited = dict.fromkeys([reply.comment, *numbers * (kind == "confirmed")])
+            spans += [Span(kind, f" {sign} "), Span("own", "“"), *words, Span("own", "” (")]
+            spans += [*pointers_to(cited), Span("own", ")")]
+        elif numbers:
+            spans += [Span(kind, f" {sign} {kind} in "), *pointers_to(numbers)]
     return spans
 
 

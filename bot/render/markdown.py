@@ -31,6 +31,11 @@ def title(thread: Thread) -> str:
     return f"### {_paragraph(spans_of(thread.title or thread.id, 'plain'), thread)}"
 
 
+def phrase(spans: Iterable[Span], thread: Thread) -> str:
+    """For the middle of a line."""
+    return _paragraph(spans, thread)
+
+
 def entry(line: Line, thread: Thread) -> str:
     """One list item, with its steps and snippets nested inside."""
     rows = [f"- {_paragraph([*line.quotation, *line.citations], thread)}"]

@@ -4,6 +4,7 @@ import hashlib
 import re
 
 _MARKER = re.compile(r"^(?:<!-- |\[)bugbrief ([0-9a-f]{8})(?: -->|\])$", re.MULTILINE)
+_EDITION = re.compile(r" (?:<!-- |\()edition ([0-9a-f]{6})(?: -->|\))\Z")
 
 
 def signed(text: str, *, hidden: bool) -> str:
@@ -15,6 +16,23 @@ def signed(text: str, *, hidden: bool) -> str:
 def unsigned(body: str) -> str:
     """The text without its marker, and without the white space that trackers change on the way."""
     return _MARKER.sub("", _tidy(body)).strip()
+
+
+def stamped(footer: str, edition: str | None, *, hidden: bool) -> str:
+    """The edition stands apart from the marker, which every release must be able to read."""
+    if edition is None:
+        return footer
+    return f"{footer} <!-- edition {edition} -->" if hidden else f"{footer} (edition {edition})"
+
+
+def edition_of(body: str) -> str | None:
+    found = _EDITION.search(unsigned(body))
+    return found[1] if found else None
+
+
+def unstamped(body: str) -> str:
+    """The text without its marker and its edition."""
+    return _EDITION.sub("", unsigned(body))
 
 
 def is_summary(body: str) -> bool:

@@ -21,6 +21,10 @@ def heading(text: str) -> str:
     return f"{text}:"
 
 
+def phrase(spans: Iterable[Span], *, harvests_references: bool) -> str:
+    return _unharvestable(_written(spans)) if harvests_references else _written(spans)
+
+
 def entry(line: Line, *, harvests_references: bool) -> str:
     """One bullet, with its steps and snippets indented below."""
 

@@ -45,6 +45,10 @@ def defused(span: Span, thread: Thread) -> Iterator[Span]:
         yield span
 
 
+def is_on_github(url: str) -> bool:
+    return bool(_GITHUB.match(url))
+
+
 def _home(thread: Thread) -> str | None:
     """The thread's repository, if it is on github.com. No other server has a host that avoids backlinks."""
     host = _GITHUB.match(thread.url)

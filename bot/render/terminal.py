@@ -8,7 +8,8 @@ from rich.style import Style
 from rich.text import Text
 
 from bot.render.blocks import Snippet
-from bot.render.lines import NOTHING_TO_QUOTE, Line, heading_of, href, lines_of
+from bot.render.lines import NO_FIX, NOTHING_TO_QUOTE, Line, href, lines_of
+from bot.render.outcome import outcome_spans
 from bot.render.reasons import MOST_JUDGMENTS, figures, stance
 from bot.render.spans import Span, one_line, spans_of
 from bot.render.wording import counted
@@ -29,24 +30,23 @@ _STYLES = {
 def print_summary(summary: Summary, thread: Thread, console: Console) -> None:
     """Print the thread's title and its summary. No escape sequence in the thread reaches the terminal."""
     rows = [Text(one_line(thread.title) or one_line(thread.id), "bold")]
-    rows.append(_styled([Span("own", f"{_facts(thread)} "), Span("url", one_line(thread.url))], console))
+    outcome = outcome_spans(summary.outcome, thread) if summary.outcome else [Span("own", thread.state.capitalize())]
+    facts = [Span("own", f"{counted(thread.replies, 'comment')}. "), *outcome, Span("own", ". ")]
+    rows.append(_styled([*facts, Span("url", one_line(thread.url))], console))
     lines = lines_of(summary, thread, "link" if console.is_terminal else "phrase")
-    for section, group in groupby(lines, lambda line: line.item.section):
-        rows += [Text(), Text(heading_of(section, summary), f"bold {_COLOURS.get(section, 'blue')}")]
+    for (section, heading), group in groupby(lines, lambda line: (line.item.section, line.heading)):
+        rows += [Text(), Text(heading, f"bold {_COLOURS.get(section, 'blue')}")]
         for line in group:
             rows += _entry(line, console)
             if line.item.reason:
                 rows += _reason(line.item.reason, len(summary.units or ()), thread.markup, console)
     if not lines:
         rows += [Text(), Text(NOTHING_TO_QUOTE, "dim")]
+    if summary.unsolved:
+        rows += [Text(), Text(NO_FIX)]
     for row in rows:
         row.rstrip()
     console.print(Text("\n").join(rows), soft_wrap=True)
-
-
-def _facts(thread: Thread) -> str:
-    state = f"{thread.state} ({one_line(thread.resolution)})" if thread.resolution else thread.state
-    return f"{counted(thread.replies, 'comment')}, {state}."
 
 
 def _entry(line: Line, console: Console) -> Iterator[Text]:

@@ -17,3 +17,7 @@ def when(moment: datetime, now: datetime) -> str:
             span = counted(round(seconds / length), unit)
             return f"{span} ago" if moment < now else f"in {span}"
     return "now"
+
+
+def day(moment: datetime) -> str:
+    return f"{moment.day} {moment:%b} {moment.year}"

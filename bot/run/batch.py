@@ -115,13 +115,16 @@ class Batch:
 
     def _summarize(self, states: list[ReportState]) -> Iterator[Summary | Exception]:
         """Each summary as soon as it is ready, or why there is none."""
-        requests, done = [replace(state.request, urgent=state.remnant is not None) for state in states], 0
+        done = 0
         try:
+            requests = [
+                replace(each.request, urgent=each.remnant is not None, standing=each.standing) for each in states
+            ]
             for result in self.engine.attempt(requests):
                 done += 1
                 yield result
         except Exception as error:
-            if len(requests) == 1:
+            if len(states) == 1:
                 yield error
                 return
             log.warning("a batch failed, so its threads are tried singly", reason=type(error).__name__)
@@ -141,9 +144,9 @@ class Batch:
         if isinstance(summary, Exception):
             self._writer(state).cut_down()
             raise summary
-        draft, now = self._draft(state, summary) if summary.items else None, self.clock()
-        body = draft.body if draft else None
-        self._carry_out(state, after_summarizing(state, body, self.tracker.policy, self._slot(now), now), draft)
+        draft, now = self._draft(state, summary), self.clock()
+        decision = after_summarizing(state, summary, draft.body, self.tracker.policy, self._slot(now), now)
+        self._carry_out(state, decision, draft)
 
     def _draft(self, state: ReportState, summary: Summary) -> Draft:
         thread = state.request.thread
@@ -155,8 +158,9 @@ class Batch:
             usage=state.usage,
             can_edit=state.can_edit,
             docs_url=None if state.can_edit else self.tracker.summary.docs_url,
+            edition=state.edition,
         )
-        numbers = {each.comment for item in summary.items for each in (item, item.reply) if each}
+        numbers = {each.comment for item in summary.items for each in (item, item.confirmation, item.reply) if each}
         return Draft(body, [comment for comment in thread.comments if comment.number in numbers])
 
     def _carry_out(self, state: ReportState, decision: Decision, draft: Draft | None = None) -> None:

@@ -211,5 +211,7 @@ class Writer:
             held_back = decision.wait or self.state.barred or self.state.left_alone
             tell = log.info if held_back and decision.reason != record.reason else log.debug
             tell("no write", report=record.url, reason=decision.reason)
-        decided = replace(record, reason=decision.reason, decided_at=now, failures=0)
+        # A summary for which something waits is not known to be current.
+        basis = None if decision.wait else record.basis
+        decided = replace(record, reason=decision.reason, decided_at=now, failures=0, basis=basis)
         return self.store.save(replace(decided, work=work, due_at=due_at, waiting_since=waiting_since))

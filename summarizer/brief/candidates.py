@@ -3,10 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from summarizer.brief.certainty import Certainties
+from summarizer.brief.confidence import confidence
 from summarizer.brief.replies import Assessment, Replies, Stance
+from summarizer.brief.timeline import Timeline
 from summarizer.brief.tuning import Tuning
-from summarizer.readers.reading import Reading, Statement
-from summarizer.summary import DEFAULT_WORDS, Item, Reply, Request, Section
+from summarizer.readers.reading import SECTION_OF_FACT, Reading, Statement
+from summarizer.summary import DEFAULT_WORDS, Certainty, Item, Reply, Request, Section
 from summarizer.text.passages import Passage, Passages
 
 _CLAIM_SECTIONS = ("cause", "solution", "status")
@@ -20,7 +23,11 @@ class Candidate:
     comment: int
     section: Section
     assessment: Assessment
+    confirmation: Reply | None
+    confirmed_by: tuple[int, ...]
     objection: Reply | None
+    certainty: Certainty | None
+    confidence: float
     clarity: float
     weight: float
     cost: float
@@ -31,7 +38,10 @@ class Candidate:
             **self.passage.quotation._asdict(),
             comment=self.comment,
             believability=round(self.assessment.believability, 2),
-            confirmed_by=_numbers(self.assessment.confirmed_by) if self.section in _CLAIM_SECTIONS else (),
+            confidence=round(self.confidence, 2),
+            certainty=self.certainty,
+            confirmed_by=self.confirmed_by,
+            confirmation=self.confirmation,
             disputed_by=_numbers(self.assessment.disputed_by) if self.objection else (),
             reply=self.objection,
         )
@@ -45,6 +55,8 @@ class Candidates:
     def __init__(self, reading: Reading, request: Request, tuning: Tuning) -> None:
         self._discussion, self._request, self._tuning = reading.discussion, request, tuning
         self._passages, self._replies = Passages(reading.discussion), Replies(reading, tuning)
+        self._fact, self._timeline = reading.fact, Timeline(request.thread)
+        self._certainties = Certainties(reading, self._timeline)
 
     def of(self, statements: Iterable[Statement]) -> list[Candidate]:
         """The statements that make whole passages, each passage at its clearest."""
@@ -53,22 +65,27 @@ class Candidates:
             passage = self._passages.of(statement.units)
             if passage and (passage.has_words or statement.section == "solution"):
                 found.setdefault((passage.units, statement.section), (statement, passage))
-        return [
-            self._candidate(*pair)
-            for pair in found.values()
-            if pair[1].source.comment.number not in self._request.dropped
-        ]
+        return [line for pair in found.values() if (line := self._candidate(*pair))]
+
+    def exactly(self, statement: Statement) -> Candidate | None:
+        """The line of these units and no more."""
+        passage = self._passages.of(statement.units, widen=False)
+        return self._candidate(statement, passage) if passage else None
 
     def allowed(self, line: Candidate) -> bool:
-        """Whether the trust rules let it be shown. That takes time, so only a line about to be chosen is asked."""
-        vouched = line.comment in self._request.pinned or self._replies.vouched_for(line.assessment)
+        """Whether the events and the trust rules let it be shown. That takes time, so it is asked last."""
+        pinned, confirming = line.comment in self._request.pinned, (one.comment for one in line.assessment.confirmed_by)
+        if not pinned and self._timeline.overtakes(line.passage, line.section, confirming):
+            return False
+        vouched = pinned or self._replies.vouched_for(line.assessment)
         return line.passage.may_stand(line.section, self._discussion.thread, vouched=vouched)
 
-    def _candidate(self, statement: Statement, passage: Passage) -> Candidate:
+    def _candidate(self, statement: Statement, passage: Passage) -> Candidate | None:
+        if (number := passage.source.comment.number) in self._request.dropped:
+            return None
         tuning, found = self._tuning, self._replies.assess(passage, statement.section)
-        disputes = found.disputed_by if statement.section in _CLAIM_SECTIONS else []
-        replies = (self._replies.words(one) for one in disputes if one.comment.number not in self._request.dropped)
-        objection = next(filter(None, replies), None)
+        is_claim = statement.section in _CLAIM_SECTIONS
+        confirmation, objection = (self._words(each * is_claim) for each in (found.confirmed_by, found.disputed_by))
         # Only what works for some and not for others stays among the fixes, with both marks.
         section = "disputed" if objection and not (found.confirmed_by or found.protected) else statement.section
         clarity = statement.clarity * (tuning.dangling if passage.dangles else 1)
@@ -83,4 +100,24 @@ class Candidates:
             opposed = found.opponents[0].sure * (1 - found.confirmed) if found.opponents else 0.0
             cost += tuning.refuted_cost * found.refuted + tuning.opposed_cost * opposed
             weight *= found.refuted < 0.5
-        return Candidate(passage, passage.source.comment.number, section, found, objection, clarity, weight, cost)
+        missed = 1 - self._fact[passage.units, SECTION_OF_FACT.index(statement.section)]
+        confirmed = bool(found.confirmed_by) or number in self._request.pinned
+        return Candidate(
+            passage,
+            number,
+            section,
+            found,
+            confirmation,
+            _numbers(found.confirmed_by) if confirmation else (),
+            objection,
+            None if section == "disputed" else self._certainties.of(statement, passage, confirmed=confirmed),
+            statement.confidence or confidence(section, clarity, statement.fit, float(1 - missed.prod())),
+            clarity,
+            weight,
+            cost,
+        )
+
+    def _words(self, stances: list[Stance]) -> Reply | None:
+        """Those of the surest reply that can be quoted. Without any, there is no mark."""
+        replies = (self._replies.words(one) for one in stances if one.comment.number not in self._request.dropped)
+        return next(filter(None, replies), None)

@@ -1,17 +1,22 @@
 """`brief` from end to end, with any reader."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import tee
 
+from summarizer.brief.candidates import Candidate
 from summarizer.brief.explain import explain, explain_share
 from summarizer.brief.ranking import top_share
-from summarizer.brief.selection import choose, summary_of
+from summarizer.brief.selection import choose
+from summarizer.brief.steadiness import steadied
+from summarizer.brief.timeline import Timeline
 from summarizer.brief.tuning import Tuning
 from summarizer.errors import BugbriefError
 from summarizer.extracts import Extract
 from summarizer.readers.reading import Reader, Reading
-from summarizer.summary import Request, Summary
+from summarizer.summary import SECTIONS, Item, Request, Summary, says_enough
 from summarizer.text.posts import read_posts
+from summarizer.text.stages import tells_of_a_fix
 
 
 class Brief:
@@ -31,6 +36,33 @@ def summarize(reading: Reading, request: Request, tuning: Tuning = Tuning()) -> 
         extract = Extract(request, read_posts(request.thread))
         summary = top_share(reading, extract)
         return explain_share(summary, extract, reading, request) if request.explain else summary
+    if request.standing and request.standing.topic:
+        reading = replace(reading, topic=request.standing.topic)
     chosen = choose(reading, request, tuning)
-    summary = summary_of(chosen, request)
+    chosen = steadied(chosen, reading, request, tuning) if request.standing else chosen
+    chosen.sort(key=_place)
+    items = tuple(line.item() for line in chosen)
+    sure = says_enough(item for item, line in zip(items, chosen, strict=True) if line.confidence >= tuning.sure)
+    unsolved = _is_unsolved(items, reading, request)
+    summary = Summary(id=request.thread.id, sure=sure, topic=reading.topic, unsolved=unsolved, items=items)
     return explain(summary, chosen, reading, request) if request.explain else summary
+
+
+def _place(line: Candidate) -> tuple[int, int, int]:
+    return SECTIONS.index(line.section), ["decided", None, "suggested"].index(line.certainty), line.passage.units.start
+
+
+def _is_unsolved(items: Sequence[Item], reading: Reading, request: Request) -> bool:
+    """A comment that may not be quoted may hold the fix. And a standing summary gains the remark only with news."""
+    thread, standing = request.thread, request.standing
+    if thread.state == "closed" or reading.topic == "request" or request.dropped or Timeline(thread).has_fix:
+        return False
+    if any(item.section == "solution" or tells_of_a_fix(item.text) for item in items):
+        return False
+    if (
+        standing
+        and not standing.unsolved
+        and [item.text for item in items] == [one.item.text for one in standing.lines]
+    ):
+        return False
+    return reading.unsolved

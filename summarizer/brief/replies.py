@@ -9,9 +9,10 @@ from summarizer.brief.tuning import Tuning
 from summarizer.readers.reading import Link, Reading
 from summarizer.summary import Reply, Section
 from summarizer.text.cues import offers_fix
+from summarizer.text.parsing.units import Unit
 from summarizer.text.passages import Passage
 from summarizer.text.quoting import sentence
-from summarizer.thread import Comment
+from summarizer.thread import Comment, Thread
 from summarizer.trust.marks import is_reporter, is_stranger, may_confirm, may_dispute, vouches
 from summarizer.trust.rules import may_quote
 
@@ -45,6 +46,15 @@ class Assessment:
     """Those of them that are sure enough for a mark."""
     protected: bool
     """Only strangers dispute it, and they cannot move it to Disputed or out of the summary."""
+
+
+def words_in(comment: Comment, unit: Unit, thread: Thread) -> Reply | None:
+    """A sentence of a reply as a mark shows it, if it can be shown."""
+    said = sentence(comment.body, unit)
+    if not said or len(said.split()) > _REPLY_WORDS or not may_quote(said, comment, thread):
+        return None
+    name = _ADDRESSEE.match(said)
+    return Reply(comment=comment.number, text=said[name.end() if name else 0 :])
 
 
 class Replies:
@@ -91,11 +101,7 @@ class Replies:
 
     def words(self, stance: Stance) -> Reply | None:
         """The sentence in which a reply takes its stance, if it can be shown."""
-        said = sentence(stance.comment.body, self._discussion.units[stance.link.source])
-        if not said or len(said.split()) > _REPLY_WORDS or not may_quote(said, stance.comment, self._thread):
-            return None
-        name = _ADDRESSEE.match(said)
-        return Reply(comment=stance.comment.number, text=said[name.end() if name else 0 :])
+        return words_in(stance.comment, self._discussion.units[stance.link.source], self._thread)
 
     def vouched_for(self, found: Assessment) -> bool:
         return any(vouches(one.comment, self._discussion.units[one.link.source].text) for one in found.confirmed_by)

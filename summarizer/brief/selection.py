@@ -5,20 +5,31 @@ import numpy as np
 from summarizer.brief.candidates import Candidate, Candidates
 from summarizer.brief.tuning import Tuning
 from summarizer.readers.reading import FACTS, Floats, Reading
-from summarizer.summary import SECTIONS, Request, Summary, max_items
+from summarizer.summary import DEFAULT_WORDS, Request, max_items
 
 _WORDS_PER_WARNING = 125
 _REPEAT_SLOPE = 4  # A quarter more overlap than `Tuning.same_words` makes a full repeat.
 
 
 def choose(reading: Reading, request: Request, tuning: Tuning) -> list[Candidate]:
-    """The lines, in reading order."""
+    """The lines that are sure enough to show. The best problem, fix and warning are needed most, so they need less."""
     lines = _Selection(reading, request, tuning).choose()
-    return sorted(lines, key=lambda line: (SECTIONS.index(line.section), line.passage.units.start))
-
-
-def summary_of(lines: list[Candidate], request: Request) -> Summary:
-    return Summary(id=request.thread.id, items=tuple(line.item() for line in lines))
+    bar = min(1, DEFAULT_WORDS / request.max_words)
+    # A report that a shown fix works is no suggestion of its own.
+    confirming = {one.link.source for line in lines if line.confirmation for one in line.assessment.confirmed_by}
+    lines = [line for line in lines if line.certainty != "suggested" or confirming.isdisjoint(line.passage.units)]
+    likely = [line for line in lines if line.confidence >= bar * tuning.needed]
+    groups = (
+        [line for line in lines if line.section == "problem"] or lines,
+        [line for line in lines if line.section == "solution" and (line.certainty != "suggested" or line in likely)],
+        [line for line in likely if line.section == "disputed"],
+    )
+    needed = [max(some, key=lambda line: line.confidence) for some in groups if some]
+    return [
+        line
+        for line in lines
+        if line.confidence >= bar * tuning.shown or line in needed or line.comment in request.pinned
+    ]
 
 
 class _Selection:

@@ -35,3 +35,12 @@ class Tuning:
     """The least chances that the thread ends up confirming the passage, and refuting it at least in part."""
     least_standing: float = 0.25
     """A reply whose own believability is lower has been withdrawn or refuted, and judges nothing."""
+
+    # The least confidence of a line.
+    shown: float = 0.5
+    needed: float = 0.35
+    """To be shown, and to be shown as the one suggestion or warning where there is no surer one."""
+    sure: float = 0.6
+    """To count towards an unasked post, or to change a standing summary."""
+    retold: float = 0.9
+    """To change it by telling the problem again."""

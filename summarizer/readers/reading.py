@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Literal, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from summarizer.errors import BugbriefError
-from summarizer.summary import Request, Section
+from summarizer.summary import Request, Section, Topic
 from summarizer.text.discussion import Discussion
 
 Floats = NDArray[np.float32]
@@ -29,6 +29,10 @@ class Statement:
     clarity: float = 1.0
     fit: float = 1.0
     """The chances that they make sense alone, and that they belong in that section."""
+    confidence: float | None = None
+    """The chance that a judge would call the line good, unless that is to be worked out from the other scores."""
+    held: Literal["settled", "decided", "suggested"] | None = None
+    """What the thread ends up taking a cause or fix for, if the reader can tell."""
 
 
 @dataclass(frozen=True)
@@ -60,6 +64,9 @@ class Reading:
     statements: Sequence[Statement]
     pinned: Mapping[int, Sequence[Statement]]
     """For the number of each pinned comment, the statements that could stand for it."""
+    topic: Topic = "bug"
+    unsolved: bool = False
+    """The reader is sure that the thread offers no fix or workaround that stands."""
 
 
 def blank(discussion: Discussion) -> Reading:

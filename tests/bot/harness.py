@@ -15,6 +15,7 @@ from bot.config.load import load_config
 from bot.run.service import open_workers
 from bot.store import tables
 from bot.store.database import Database
+from summarizer.outcome import outcome_of
 from summarizer.summary import Item, Summary
 from summarizer.thread import Comment, Thread
 
@@ -66,7 +67,7 @@ class ScriptedEngine:
                 fallback = "problem" if each.number == 0 or each.number in request.pinned else None
                 if (section := SECTIONS.get(text.partition(" ")[0], fallback)) and each.number not in request.dropped:
                     items.append(Item(section=section, kind="text", text=text, comment=each.number))
-            yield Summary(id=request.thread.id, items=items)
+            yield Summary(id=request.thread.id, items=items, sure=True, outcome=outcome_of(request.thread))
 
 
 class Bot:

@@ -12,6 +12,7 @@ from tests.servers.loopback import Reply
 @pytest.fixture(autouse=True)
 def reads_with_the_endpoint(bot, endpoint):
     bot.engine, bot.tables = None, endpoint.toml()
+    bot.keys["post_when"] = "always"
 
 
 def fail(endpoint):

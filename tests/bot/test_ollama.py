@@ -51,6 +51,7 @@ def llm(tmp_path_factory):
 def test_it_serves_the_bot_from_poll_to_post(tracker, bot, llm):
     """The model guesses. Most of its answers are thrown out, so it gets several tries, on threads rich in ids."""
     bot.engine, bot.keys["min_comments"] = None, 8
+    bot.keys["post_when"] = "always"
     bot.tables = f'[llm]\nurl = "{llm.url}"\nmodel = "tiny"\nparallel = 1\noptions = {{ max_tokens = 300 }}\n'
     for thing in ("editor", "viewer", "importer", "printer", "player", "server", "browser", "shell") * 3:
         sentences = [

@@ -17,7 +17,7 @@ def passages(prompt):
     return dict(re.findall(r"(?m)^(\d+\.\d+) (.*)", prompt))
 
 
-def line(section, first, last=None):
+def line(section, first, last=None, held="settled"):
     """The section "disputed" stands for a refuted fix."""
     refuted = section == "disputed"
     (comment, start), (_, stop) = (map(int, name.split(".")) for name in (first, last or first))
@@ -26,7 +26,7 @@ def line(section, first, last=None):
         "comment": comment,
         "first": start,
         "last": stop,
-        "refuted": refuted,
+        "held": "refuted" if refuted else held,
     }
 
 

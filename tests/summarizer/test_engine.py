@@ -127,7 +127,8 @@ def test_real_threads_meet_the_quality_floor(summarizer, data, tmp_path):
     (out := tmp_path / "summaries.jsonl").write_text("\n".join(summary.model_dump_json() for summary in summaries))
     files = [data / "threads" / "keyed.jsonl", data / "threads" / "key.jsonl", out]
     scores = json.loads(subprocess.check_output([sys.executable, data / "score.py", *files, "--json"]))
-    assert scores["facts"] >= 0.70
-    assert scores["refuted_as_true"] <= 0.15
+    assert scores["facts"] >= 0.5
+    assert scores["on_key"] >= 0.7
+    assert scores["refuted_as_true"] <= 0.06
     assert scores["verdicts_right"] >= 0.65
     assert scores["marks"] >= 0.4

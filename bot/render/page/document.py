@@ -10,7 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from bot.render import lines, reasons
 from bot.render.page.view import View, address, shown
-from bot.render.wording import counted
+from bot.render.wording import counted, day
 from summarizer.summary import Summary
 from summarizer.thread import Thread
 
@@ -32,7 +32,7 @@ def render_page(reports: Iterable[tuple[Thread, Summary]], *, explain: bool = Fa
         "address": address,
         "shown": shown,
         "hue": lambda name: crc32(name.encode()) % _HUES,
-        "day": lambda moment: f"{moment.day} {moment:%b} {moment.year}",
+        "day": day,
         "counted": counted,
     }
     style, script = (files(_PACKAGE).joinpath(name).read_text("utf-8") for name in ("page.css", "page.js"))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from bot.render.blocks import Prose
 from bot.render.lines import Line, href, lines_of
+from bot.render.outcome import outcome_spans
 from bot.render.page.body import Block, gives_away, layout
 from bot.render.spans import Span, one_line, spans_of
 from summarizer.errors import InputError
@@ -45,6 +46,8 @@ class View:
             raise InputError(f"A page needs the explanation of thread {thread.id}: summarize it with explain=True.")
         self.thread, self.summary = thread, summary
         self.title = shown(thread.title) or shown(thread.id) or "Untitled report"
+        said = outcome_spans(summary.outcome, thread) if summary.outcome else []
+        self.outcome = "".join(span.text for span in said) or thread.state.capitalize()
         self.names = {one.number: shown(one.name or "") or shown(one.author) or "someone" for one in thread.comments}
         self.blocks = {post.comment.number: layout(post, thread.markup) for post in parse_thread(thread)}
         self._units = {(unit.comment, unit.start): unit for unit in summary.units}
@@ -78,8 +81,7 @@ class View:
     def _marks_of(self, item: Item) -> list[Mark]:
         """Those of the comment that the bot would post, and no others."""
         said = {one.comment: one.text for one in item.reason.judgments if one.marked} if item.reason else {}
-        if item.reply:
-            said[item.reply.comment] = item.reply.text
+        said |= {reply.comment: reply.text for reply in (item.confirmation, item.reply) if reply}
         return [
             Mark(confirms, number, self.words(said.get(number)))
             for confirms, numbers in ((True, item.confirmed_by), (False, item.disputed_by))

@@ -12,8 +12,10 @@ from summarizer.summary import DEFAULT_WORDS, Request
 from summarizer.text.discussion import Discussion
 from summarizer.text.passages import Passages
 from summarizer.text.posts import words_of
+from summarizer.text.stages import hints_at_a_fix, topic_of
 
 _CONFIRMED_FIX = 1.3  # The bonus for a fix that the thread bears out, chosen on the validation threads.
+_NO_FIX = 0.15
 _WORDS_PER_SEED = 10
 _WARNING_SEEDS = 6
 _PIN_SEEDS = 3
@@ -35,7 +37,7 @@ def reading_of(prediction: Prediction, request: Request) -> Reading:
         allowed = scores * np.isin(numbers, list(request.dropped), invert=True)
         return [unit for unit in np.argsort(-allowed, kind="stable")[:count].tolist() if allowed[unit] > 0]
 
-    salience = worth.sum(1)
+    salience, english = worth.sum(1), _is_english(discussion)
     seeds = best(salience, max(request.max_words, DEFAULT_WORDS) // _WORDS_PER_SEED)
     return Reading(
         discussion,
@@ -43,10 +45,18 @@ def reading_of(prediction: Prediction, request: Request) -> Reading:
         worth,
         prediction.verdict,
         # The network learned from English alone, so it backs no mark in another language.
-        prediction.links if _is_english(discussion) else [],
+        prediction.links if english else [],
         statements.around(seeds + best(refuted + mixed, _WARNING_SEEDS)),
         {number: statements.around(best(salience * (numbers == number), _PIN_SEEDS)) for number in request.pinned},
+        topic_of(request.thread),
+        english and _offers_no_fix(discussion, worth[:, FACTS.index("solution")], refuted),
     )
+
+
+def _offers_no_fix(discussion: Discussion, worth: Floats, refuted: Floats) -> bool:
+    """The network overlooks fixes too often to be believed alone, so the wording must not hint at one either."""
+    standing = (unit.text for unit, doubt in zip(discussion.units, refuted, strict=True) if doubt < 0.5)
+    return (worth * (1 - refuted)).max(initial=0) < _NO_FIX and not any(map(hints_at_a_fix, standing))
 
 
 def _is_english(discussion: Discussion) -> bool:

@@ -28,7 +28,7 @@ class Picked(Shape):
     comment: int
     first: int
     last: int
-    refuted: bool
+    held: Literal["settled", "decided", "suggested", "refuted"]
 
     def units(self, unit_of: Mapping[str, int]) -> range:
         """Empty if it names a passage that is not among these, or runs backwards."""
@@ -39,8 +39,10 @@ class Picked(Shape):
 # The judgments come first, so that the lines are picked in their light. The check words come last, since a server
 # may also drop the prompt's start to make room for the answer.
 class Answer(Shape):
+    topic: Literal["bug", "request"] = "bug"
     judgments: list[Judged] = Field(max_length=24)
     lines: list[Picked] = Field(max_length=12)
+    unsolved: bool = False
     check: _Words = []
 
 
@@ -83,7 +85,7 @@ def checked(answer: Answer, shown: Sequence[Entry]) -> Answer:
     ]
     unproven = disputed[0] - disputed[1]
     sound = [line for line in lines if unproven.isdisjoint(line.units(units))]
-    return Answer(judgments=judgments, lines=sound)
+    return answer.model_copy(update={"judgments": judgments, "lines": sound})
 
 
 def _comment(name: str) -> int:

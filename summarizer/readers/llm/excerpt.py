@@ -11,7 +11,8 @@ from summarizer.text.parsing.html import readable
 from summarizer.text.parsing.units import Unit
 from summarizer.text.posts import Post, read_posts, words_of
 from summarizer.text.quoting import gives_away, masked, prose
-from summarizer.thread import Comment
+from summarizer.thread import Comment, Thread
+from summarizer.trust.rules import may_quote
 from summarizer.trust.secrets.check import is_sensitive, private_keys
 
 WITHHELD = "[withheld]"
@@ -52,7 +53,7 @@ def excerpt_of(request: Request) -> Excerpt:
     unsent = {pair for body in unsendable for pair in _pairs(body)}
     for post in read_posts(thread):
         if post.comment.number not in request.dropped:
-            header, kept = _header(post.comment, reporter), list(_passages(post, thread.markup == "html", unsent))
+            header, kept = _header(post.comment, reporter), list(_passages(post, thread, unsent))
             entries += [Entry(name, len(entries) + at, header, text) for at, (name, _, text) in enumerate(kept)]
             posts.append(replace(post, units=tuple(unit for _, unit, _ in kept)))
     titled = not any(comment.opted_out for comment in thread.comments[:1] if comment.number == 0)
@@ -66,7 +67,7 @@ def _header(comment: Comment, reporter: str | None) -> str:
     return f"#{comment.number} {name}{''.join(f' ({role})' for role in roles)} {comment.created:%Y-%m-%d}"
 
 
-def _passages(post: Post, is_html: bool, unsent: set[tuple[str, str]]) -> Iterator[tuple[str, Unit, str]]:
+def _passages(post: Post, thread: Thread, unsent: set[tuple[str, str]]) -> Iterator[tuple[str, Unit, str]]:
     comment, heading, quote = post.comment, "", None
     keys = private_keys(comment.body)
     for at, unit in _shortened(post):
@@ -79,7 +80,7 @@ def _passages(post: Post, is_html: bool, unsent: set[tuple[str, str]]) -> Iterat
         in_key = any(start < unit.end and unit.start < end for start, end in keys)
         secret = in_key or gives_away(comment.body, unit.start, min(unit.end, unit.start + _READ))
         text = prose(comment.body, unit, unit.start) if unit.kind == "text" else _LINE_END.sub(" ⏎ ", unit.text[:_READ])
-        text = WITHHELD if secret else _shown(readable(text) if is_html else text, _CHARS[unit.kind])
+        text = WITHHELD if secret else _shown(readable(text) if thread.markup == "html" else text, _CHARS[unit.kind])
         if unit.kind != "text":
             text = (
                 f"[{unit.kind}] {CUT * unit.cut_above}{text.removesuffix(CUT * unit.cut_below)}{CUT * unit.cut_below}"
@@ -87,6 +88,7 @@ def _passages(post: Post, is_html: bool, unsent: set[tuple[str, str]]) -> Iterat
         elif unit.bullet is not None:
             text = f"{unit.step}) {text}" if unit.step else f"- {text}"
         name = f"{comment.number}.{at + 1}"
+        text += "" if secret or may_quote(unit.text[:_READ], comment, thread) else " [barred]"
         yield name, unit, "\n".join([*rows, f"{name} {text}"])
 
 

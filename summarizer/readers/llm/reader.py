@@ -5,6 +5,7 @@ import logging
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from itertools import takewhile
 from multiprocessing.pool import AsyncResult, ThreadPool
 
@@ -72,7 +73,8 @@ class _Job:
         if not self.excerpt.entries:
             return Answer(judgments=[], lines=[])
         self._known = dict(self._ledger.answers(self._thread))
-        whole = self._name(whole_prompt(self.excerpt, self.excerpt.entries, self._request))
+        # Posting a summary is no change to the thread.
+        whole = self._name(whole_prompt(self.excerpt, self.excerpt.entries, replace(self._request, standing=None)))
         if whole in self._known:
             return Answer.model_validate_json(self._known[whole])
         try:

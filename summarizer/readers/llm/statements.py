@@ -1,22 +1,24 @@
 """From a checked answer to a reading."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import islice
 
-from summarizer.readers.llm.answer import Answer
+from summarizer.readers.llm.answer import Answer, Picked
 from summarizer.readers.llm.excerpt import Excerpt
 from summarizer.readers.reading import SECTION_OF_FACT, VERDICTS, Link, Reading, Statement, blank
 from summarizer.summary import Request
 from summarizer.text.passages import Passages
 
 _SURE = 0.95  # The model gives no chances, so all that it says counts alike.
+_UNREAD = 0.5
 _MOST_UNITS = 20
 
 
 def reading_of(answer: Answer, excerpt: Excerpt, request: Request) -> Reading:
     discussion, passages = excerpt.discussion, Passages(excerpt.discussion)
     unit_of, post_of = {entry.id: entry.unit for entry in excerpt.entries}, discussion.post_of
-    picks = [(Statement(line.units(unit_of), line.section), line.refuted) for line in answer.lines]
+    picks = [(_statement(line, unit_of), line.held == "refuted") for line in answer.lines]
     # "Cannot reproduce" does not make a report a false claim.
     reported = {unit for pick, _ in picks if pick.section in ("problem", "reproduction") for unit in pick.units}
     links = [
@@ -26,6 +28,8 @@ def reading_of(answer: Answer, excerpt: Excerpt, request: Request) -> Reading:
         if claim not in reported
     ]
     reading, statements = blank(discussion), list[Statement]()
+    # What is disputed and not picked may still be a line of the standing summary.
+    reading.verdict[[unit for link in links if link.sign < 0 for unit in link.about], VERDICTS.index("refuted")] = 1
     for pick, refuted in picks:
         if not (fitted := _fitted(pick, passages)):
             continue
@@ -40,7 +44,13 @@ def reading_of(answer: Answer, excerpt: Excerpt, request: Request) -> Reading:
         for at, post in enumerate(discussion.posts)
         if post.comment.number in request.pinned
     }
-    return replace(reading, links=links, statements=statements, pinned=pinned)
+    unsolved = answer.unsolved and all(refuted for pick, refuted in picks if pick.section == "solution")
+    return replace(reading, links=links, statements=statements, pinned=pinned, topic=answer.topic, unsolved=unsolved)
+
+
+def _statement(line: Picked, unit_of: Mapping[str, int]) -> Statement:
+    held = "suggested" if line.held == "refuted" else line.held
+    return Statement(line.units(unit_of), line.section, confidence=_SURE, held=held)
 
 
 def _fitted(pick: Statement, passages: Passages) -> Statement | None:
@@ -52,5 +62,7 @@ def _fitted(pick: Statement, passages: Passages) -> Statement | None:
 def _for_pin(units: range, statements: list[Statement], passages: Passages) -> list[Statement]:
     """A pin holds though the model passed the comment over."""
     picked = [one for one in statements if one.units.start in units]
-    openings = (_fitted(Statement(units[at : at + 3], "status"), passages) for at in range(len(units)))
+    openings = (
+        _fitted(Statement(units[at : at + 3], "status", confidence=_UNREAD), passages) for at in range(len(units))
+    )
     return picked or list(islice(filter(None, openings), 1))

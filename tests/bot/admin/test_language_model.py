@@ -46,7 +46,7 @@ def test_check_passes_a_good_model_and_sends_no_real_thread(tracker, bot, admin,
     assert code == 0, output
     assert "6 of 6 made-up threads right: fit to post" in found["exam"]
     assert "large enough" in found["context"]
-    assert "1 report would get a comment" in found["reports"]
+    assert "1 report would get a comment if the model is sure" in found["reports"]
     assert not any("fsync" in prompt for prompt in endpoint.prompts)
     assert max(map(len, endpoint.prompts)) > 3 * 12_000
 

@@ -82,7 +82,7 @@ def test_sigterm_lets_the_write_in_hand_finish(tracker, bot):
             posting.set()
             signalled.wait(60)
 
-    tracker.chaos = hold_post
+    tracker.chaos, bot.keys["post_when"] = hold_post, "always"
     command = [*RUN, bot.write_config()]
     with subprocess.Popen(command, env=os.environ | tracker.env, stderr=subprocess.PIPE, text=True) as process:
         try:

@@ -63,7 +63,7 @@ def test_a_long_job_reports_progress_apart_from_its_results(summarize, monkeypat
 
 def test_text_and_markdown_name_the_report_and_cite_it(summarize):
     _, text, _ = summarize(EXAMPLE)
-    assert text.startswith(f"{THREAD.title}\n22 comments, open.")
+    assert text.startswith(f"{THREAD.title}\n22 comments. Open.")
     assert "(description, comment 0)" in text
     page = page_of(summarize(EXAMPLE, "--format", "markdown")[1])
     assert page.findtext("h3") == THREAD.title

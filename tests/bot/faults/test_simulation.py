@@ -36,7 +36,7 @@ def test_it_fails_without_the_look_at_the_thread_before_a_post_is_sent_again(tra
 def test_it_fails_if_a_lost_source_has_to_wait_for_a_lull(tracker, tmp_path, monkeypatch):
     monkeypatch.setattr(quoted_sources, "changed", lambda *_: {})
     with pytest.raises(BrokenPromise, match="lost text is left standing"):
-        simulate(tracker, tmp_path)
+        simulate(tracker, tmp_path, rounds=10)
 
 
 @on("launchpad")

@@ -45,7 +45,9 @@ def page_of(body):
 STORY = (
     item("The editor hangs on\r\nevery save.", "problem", comment=0),
     item("The lock is taken before `fsync`.", "cause", comment=2, confirmed_by=(4,)),
-    item("set nofsync", kind="code", comment=3, confirmed_by=(4, 5)),
+    item(
+        "set nofsync", kind="code", comment=3, confirmed_by=(4, 5), confirmation={"comment": 5, "text": "That did it."}
+    ),
     item("Remove your plugins.", "disputed", disputed_by=(2,), reply={"comment": 2, "text": "Same hang without"}),
     item("Fixed in 2.4.1.", "status", comment=6),
 )

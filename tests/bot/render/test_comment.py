@@ -35,13 +35,13 @@ def test_markdown_shows_each_section_with_sources_and_verdicts():
         "- The lock is taken before `fsync`. ([ana, 2](#c2)) ✓ confirmed in [4](#c4)",
         "",
         "**Fix or workaround**",
-        "- `set nofsync` ([ana, 3](#c3)) ✓ confirmed in [4](#c4), [5](#c5)",
+        "- `set nofsync` ([ana, 3](#c3)) ✓ “That did it.” ([5](#c5), [4](#c4))",
         "",
         "**Disputed**",
         "- Remove your plugins. ([1](#c1)) ✗ “Same hang without” ([2](#c2))",
         "",
         "**Status**",
-        "- Fixed in 2.4.1. ([ana, 6](#c6))",
+        "- Fixed in 2.4.1. (1 Jan 1970, [ana, 6](#c6))",
         "",
         "<sub>Quoted automatically from the thread, and may be wrong. `/summarize help`</sub>",
         "",
@@ -49,8 +49,8 @@ def test_markdown_shows_each_section_with_sources_and_verdicts():
 
 
 def test_each_tracker_gets_citations_that_it_links():
-    assert "- “Fixed in 2.4.1.” (ana, comment 6)" in render(*STORY, dialect=BUGZILLA)
-    assert f"- “Fixed in 2.4.1.” (ana, {ISSUE}#c6)" in render(*STORY, dialect=LAUNCHPAD)
+    assert "- “Fixed in 2.4.1.” (1 Jan 1970, ana, comment 6)" in render(*STORY, dialect=BUGZILLA)
+    assert f"- “Fixed in 2.4.1.” (1 Jan 1970, ana, {ISSUE}#c6)" in render(*STORY, dialect=LAUNCHPAD)
 
 
 @pytest.mark.parametrize("dialect", [BUGZILLA, LAUNCHPAD])
