@@ -24,6 +24,8 @@ _POINTS_ON = re.compile(
     r"|\b(?:error|message|warning|output)$",
     re.I,
 )
+_PASTE = r"(?:error|exception|message|output|log|warning|(?:stack ?)?trace|code|script|command)s?"
+_ANNOUNCES_PASTE = re.compile(rf"\b(?:following|below) (?:\w+ )?{_PASTE}\b|\b{_PASTE} below\b", re.I)
 _POINTS_BACK = re.compile(
     r"\W*(?:(?:(?:so|and|but|however|also|then|now|well|unfortunately|basically|I think|I guess|I believe|maybe),? )*"
     r"(?:it(?!(?:['’]s| is| would be| was)? (?:seems|looks|appears|turn\w+ out|\w+ (?:to|that|if))\b)|they|these"
@@ -33,6 +35,7 @@ _POINTS_BACK = re.compile(
     r"|however|but|otherwise|instead|therefore|thus|hence|so|then|which|because|and|or"
     r"|in (?:that|this|both|either) cases?"
     r"|after(?:wards| that| this)|doing (?:so|this|that)|with (?:this|that)|as a result|for (?:example|instance)"
+    r"|to (?:fix|solve|avoid|resolve|work around) (?:it|this|that)(?=\s*[,:]| you| we| I)|turns out (?:it|this|that) is"
     r"|e\.g|i\.e)\b"
     r"|\(|.{0,200}\babove\b",
     re.I,
@@ -150,6 +153,10 @@ def is_link(text: str) -> bool:
 
 def points_on(text: str) -> bool:
     return bool(_POINTS_ON.search(text[:_READ]))
+
+
+def announces_a_paste(text: str) -> bool:
+    return bool(_ANNOUNCES_PASTE.search(text[:_READ]))
 
 
 def points_back(text: str) -> bool:

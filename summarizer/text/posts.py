@@ -72,6 +72,8 @@ def parse_thread(thread: Thread) -> Iterator[Post]:
                 parsed = _parse(comment, thread, "unattributed")
             elif _pastes_errors(parsed, thread.comments[:1] + thread.comments[max(0, at - _LOOK_BACK) : at]):
                 parsed = _parse(comment, thread, "errors")
+        elif comment.number == 0 and not parsed.units:  # It may be a forwarded mail.
+            parsed = _parse(comment, thread, "unattributed")
         yield Post(comment, parsed.units, parsed)
 
 

@@ -18,7 +18,7 @@ from summarizer.text.posts import Post
 _ADJACENT = re.compile(
     r"(?:[\s>#*+•-]|&gt;|\[[xX!][A-Za-z]*\]|\(?\d{1,2}[.)]+|[`~]{3,}[^\n]*|</?(?!img|del)[a-z][^<>]*+>|<!--[^>]*+>)*+"
 )
-_FOOTNOTE = re.compile(r"\[\^[^\]\s]{1,30}\]")
+_FOOTNOTE = re.compile(r"\[(?:\^[^\]\s]{1,30}|\d{1,2})\]")
 _WARNING_REACH = 2  # Paragraphs, lists and snippets.
 _MOST_NOTES = 6  # More than this would never fit in a line.
 
@@ -38,7 +38,7 @@ class Thought:
     reach: int
     """Where that list stops."""
     announces: Omitted | None
-    """What its last words lead into, which is not the author's own text."""
+    """What it leads into and does not hold."""
 
 
 class Thoughts:
@@ -215,8 +215,15 @@ class Thoughts:
             withdrawn=bool(failed) or any(map(cues.negates, filter(None, [heading, *lead_ins]))),
             part_of_list=whole is not None and (run.start > whole.start or run.stop < whole.stop),
             reach=whole.stop if whole else run.stop,
-            announces=follows if unfinished else None,
+            announces=(follows if unfinished else None) or self._paste_left_out(run, text),
         )
+
+    def _paste_left_out(self, run: range, text: str) -> Omitted | None:
+        """The snippet or log that the run announces, where other sentences stand between them."""
+        if not cues.announces_a_paste(text) or any(self._units[at].kind != "text" for at in run[:_MOST_NOTES]):
+            return None
+        kinds = (unit.kind for unit in self._units[run.stop : run.stop + _MOST_NOTES] if unit.kind != "text")
+        return next(("log" if kind == "log" else "snippet" for kind in kinds), None)
 
     def _intro(self, run: range) -> list[int]:
         """The sentence above the list or snippet that the run starts in, if that announces or negates it."""
@@ -234,7 +241,7 @@ class Thoughts:
     @cached_property
     def _definitions(self) -> dict[str, int]:
         marks = ((_FOOTNOTE.match(unit.text), at) for at, unit in enumerate(self._units))
-        return {mark[0]: at for mark, at in marks if mark}
+        return {mark[0]: at for mark, at in marks if mark and ("^" in mark[0] or "://" in self._units[at].text[:20])}
 
     def _warnings(self, run: range) -> list[int]:
         """Those near the run. One that is labelled as a warning holds for the whole of a reply."""

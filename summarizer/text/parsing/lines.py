@@ -11,7 +11,14 @@ from typing import Literal
 
 from summarizer.text.parsing import boilerplate, html
 from summarizer.text.parsing.inline import Span, as_seen
-from summarizer.text.parsing.machine_text import is_bare, is_command, looks_like_error, looks_machine_made, looks_spoken
+from summarizer.text.parsing.machine_text import (
+    is_bare,
+    is_command,
+    is_prompt,
+    looks_like_error,
+    looks_machine_made,
+    looks_spoken,
+)
 from summarizer.text.parsing.structure import Block, structure
 from summarizer.thread import Markup
 
@@ -40,6 +47,7 @@ _STATES = re.compile(
 _HYPOTHETICAL = re.compile(r"where problems could occur|regression potential|what could go wrong|potential risks", re.I)
 _UNDERLINE = re.compile(r"={3,}$|-{3,}$")
 _HUNK = re.compile(r"diff --git |@@ -\d|(?:\+\+\+|---) [ab]/|Index: \S+$")
+_COLUMNS = re.compile(r"\w+ {4,}\S+$")
 _PROBE = 400  # Rules read only this much of a line, which bounds their time.
 
 
@@ -81,8 +89,9 @@ def read_lines(body: str, markup: Markup, own_quotes: OwnQuotes) -> Layout:
     seen, cuts = as_seen(body, markup, blocks)
     lines = list(_split(seen, blocks))
     _unquote(lines, own_quotes)
-    _set_mail_aside(lines)
+    _set_mail_aside(lines, may_forward=own_quotes in ("unattributed", "all"))
     _classify(lines)
+    _widen_pastes(lines)
     return Layout(lines, seen, cuts, links, imported)
 
 
@@ -157,8 +166,8 @@ def _without_sign(line: BodyLine) -> None:
         line.role = "blank" if not line.text else "quote" if nested else "verbatim" if line.block else "prose"
 
 
-def _set_mail_aside(lines: list[BodyLine]) -> None:
-    """Mark what says who wrote a quote, and all below the end of the author's own message."""
+def _set_mail_aside(lines: list[BodyLine], *, may_forward: bool) -> None:
+    """Mark what says who wrote a quote, and all below the author's own message. A report may be a forwarded mail."""
     said = [at for at, line in enumerate(lines) if line.role != "blank"]
     texts = [lines[at].text[:_PROBE] for at in said]
     for place, at in enumerate(said):
@@ -167,7 +176,9 @@ def _set_mail_aside(lines: list[BodyLine]) -> None:
         wrapped = " ".join(texts[place : place + 2]) if not texts[place].endswith(":") else ""
         dated = boilerplate.is_dated_attribution(texts[place]) + 2 * boilerplate.is_dated_attribution(wrapped)
         below = said[place + dated : place + dated + 1] if dated else []
-        unmarked_mail = place and any(lines[each].role == "prose" and not lines[each].quoted for each in below)
+        unmarked_mail = (place or not may_forward) and any(
+            lines[each].role == "prose" and not lines[each].quoted for each in below
+        )
         if texts[place] == "-- " or unmarked_mail or (place and boilerplate.ends_message(texts[place : place + 6])):
             for each in said[place:]:
                 lines[each].role = "blank" if texts[place] == "-- " else "aside"
@@ -202,12 +213,28 @@ def _classify(lines: list[BodyLine]) -> None:
         hypothetical = bool(_HYPOTHETICAL.search(line.text)) if line.role == "heading" else hypothetical
         line.role = "aside" if hypothetical and line.role in ("prose", "verbatim") else line.role
         before = line
+
+
+def _widen_pastes(lines: list[BodyLine]) -> None:
+    """Unfenced code and output also hold lines that would pass for prose on their own."""
+    in_session = False
     for before, line, after in zip(lines, lines[1:], [*lines[2:], None], strict=False):
-        if line.role == "prose" and before.role == "verbatim" and not before.block:
+        is_pasted = before.role == "verbatim" and not before.block
+        in_session = is_pasted and (in_session or is_prompt(before.text[:_PROBE]))
+        if line.role == "prose" and in_session and not looks_spoken(line.text[:_PROBE]):
+            line.role = "verbatim"
+        elif line.role == "prose" and is_pasted:
             enclosed = line.indent > 1 or (after is not None and after.role == "verbatim")
             traced = before.text.startswith("++") and after is not None and after.role != "blank"
             if traced or (not looks_spoken(line.text[:_PROBE]) if enclosed else is_bare(line.text[:_PROBE])):
                 line.role = "verbatim"
+    for below, line, above in zip(lines[::-1], lines[-2::-1], [*lines[-3::-1], None], strict=False):
+        ends_sentence = above is not None and above.role == "prose" and not above.text.endswith((":", "."))
+        if line.role == "prose" and below.role == "verbatim" and not below.block and not ends_sentence:
+            is_word = line.text.islower() and " " not in line.text
+            line.role = (
+                "verbatim" if (is_word and is_bare(line.text[:_PROBE])) or _COLUMNS.match(line.text) else "prose"
+            )
 
 
 def _role(text: str, indent: int, before: BodyLine) -> Role:

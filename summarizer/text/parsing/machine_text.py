@@ -9,13 +9,15 @@ _LOG = re.compile(
     r"|\+{2,4} (?![ab]/)\S"
     r"|\[?\d{4}-\d\d-\d\d[ T]\d\d:\d\d|\[?\d\d:\d\d:\d\d|[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d|\[ *\d+\.\d+\]"
     r"|[\w.]*(?:Error|Exception|Warning): |\[?(?:ERROR|WARN(?:ING)?|INFO|DEBUG|TRACE|FATAL)\b[\]: ]"
-    r"|[\w./\\-]+\.\w{1,4}:\d+[:)]|(?:fatal )?error(?:\[\w+\])?: |Caused by: |\d+ +\S+ +0x[0-9a-f]{6}"
+    r"|[\w./\\-]+\.\w{1,4}:\d+[:)]|(?:fatal )?error(?:\[\w+\])?: |Caused by: "
+    r"|Error (?:in|using) (?:==> |\w*[_(]|\w+ \(line)|\?\?\? |\d+ +\S+ +0x[0-9a-f]{6}"
 )
 _CODE = re.compile(
     r"(?:\$|>>>) \S|[\w.-]+@[\w.-]+:\S* ?[$#] |\[[\w.-]+@[^\]]+\][$#] |diff --git |@@ -\d|(?:\+\+\+|---) [ab/]"
     r"|index [0-9a-f]+\.\.|#(?:include|define|ifn?def|endif|!/)|(?:def|class) \w+.*:$|import [\w.]+(?: as \w+)?;?$"
-    r"|from [\w.]+ import |sudo \S+ \S|\[[a-z_.-]+\]$|\[DEFAULT\]|[{}]|//|/\*|\|.*\|$"
+    r"|from [\w.]+ import |sudo \S+ \S|\[[a-z_.-]+\]$|\[DEFAULT\]|%+ |[{}]|//|/\*|\|.*\|$"
 )
+_PROMPT = re.compile(r"(?:\$|>>>?|[a-z][\w.-]{1,20}[$>]|[\w.-]+@[\w.-]+:\S* ?[$#]|\[[\w.-]+@[^\]]+\][$#]) [\w./]")
 _XML = re.compile(r"<[?/]?[\w:.-]+(?:\s[^<>]*)?>.*(?<=>)$|<[\w:.-]+ [\w:]+=")
 _COMMAND = re.compile(
     r"(?:apt(?:-get)?|brew|cargo|cat|cd|chmod|chown|cmake|conda|cp|curl|dnf|docker|echo|export|gem|git|grep|kubectl"
@@ -51,6 +53,11 @@ def is_command(line: str) -> bool:
     return bool(_COMMAND.match(line)) and not _SMALL_WORD.search(line) and not line.endswith(_ENDS_SENTENCE)
 
 
+def is_prompt(line: str) -> bool:
+    """Whether the line is a command as a terminal shows it, so that what follows is its output."""
+    return bool(_PROMPT.match(line))
+
+
 def is_bare(line: str) -> bool:
     """Whether the line has nothing of a sentence, a list item or a name about it."""
     return not (_SMALL_WORD.search(line) or line.endswith(_ENDS_SENTENCE) or _NOT_BARE.match(line))
@@ -70,7 +77,7 @@ def looks_machine_made(line: str, indent: int) -> bool:
     """Whether an unfenced line is code or output. Prose in any language has few symbols, so it passes."""
     if _TO_THE_READER.match(line) or (_NAMES_A_PLACE.match(line) and looks_spoken(line)):
         return False
-    if _LOG.match(line) or _CODE.match(line) or _XML.match(line):
+    if _LOG.match(line) or _CODE.match(line) or _XML.match(line) or is_prompt(line):
         return True
     if looks_spoken(line):
         return False

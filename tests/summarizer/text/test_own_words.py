@@ -91,3 +91,27 @@ def test_a_wrapped_field_of_a_form_is_not_the_reporters():
 def test_a_wrapped_line_of_a_shell_trace_is_no_sentence():
     trace = "++ die 'The disk is not one that\nwe can use.'\n++ exit\\_code=1"
     assert said("It hangs.", f"Here it stops.\n\n{trace}") == ["Here it stops.", trace]
+
+
+@pytest.mark.parametrize(
+    "paste",
+    [
+        "box1> grep -l lock *.c\nsave.c\nCommitted revision 9.",
+        "% Take the lock first, so that\n% it is held\nx = lock(f);",
+        "figure\ncfg = [];\nplot(cfg)",
+    ],
+)
+def test_unfenced_code_and_output_stay_one_snippet(paste):
+    assert said("It hangs.", f"I did this.\n\n{paste}\n\nIt hung.", tracker="bugzilla") == [
+        "I did this.",
+        paste,
+        "It hung.",
+    ]
+
+
+def test_a_pasted_mail_is_read_only_as_a_report():
+    mail = "On 5 Apr 2013, at 15:09, Ben Roe wrote:\n\nThe editor hangs."
+    assert (said(mail, tracker="bugzilla"), said("It is slow.", mail, tracker="bugzilla")) == (
+        ["The editor hangs."],
+        [],
+    )

@@ -136,3 +136,13 @@ def test_struck_out_words_leave_no_half_sentence(body, expected):
 def test_a_variable_is_not_the_error_of_a_log():
     rows = ["++ copy_failed=no", *["++ step=1"] * 5, "ERROR: no space left", "++ copy_failed=yes"]
     assert "  ERROR: no space left" in shown("It stops here:\n```\n" + "\n".join(rows) + "\n```", "It stops")
+
+
+def test_an_announced_log_that_is_left_out_is_named():
+    body = "Saving throws the following error. It began last week.\n\nERROR: no lock"
+    assert shown(body, "Saving") == "Saving throws the following error. · *Log in the comment*"
+
+
+def test_a_numbered_link_stays_with_its_sentence():
+    body = "The steps are in [1] for now. More will come.\n\n[1] https://example.org/steps"
+    assert "https://example.org/steps" in shown(body, "The steps", "bugzilla")
