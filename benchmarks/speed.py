@@ -2,7 +2,7 @@
 
 python -m benchmarks.speed DATA [PART ...]
 
-The parts are peer, scale, loaded, start, methods, formats and readers; all run by default. Use a quiet machine.
+The parts are peer, scale, loaded, start, methods, formats, readers and llm; all run by default. Use a quiet machine.
 `loaded` also gives the GPU's figures where there is one.
 """
 
@@ -125,6 +125,20 @@ class Bench:
         for value in values:
             row(f"`{option} {value}`", *(self.summarize(path, option, value) for path in paths))
 
+    def llm(self) -> None:
+        from tests.servers.llm import Endpoint, by_cues
+
+        def slowly(prompt: str) -> object:
+            time.sleep(2)
+            return by_cues(prompt)  # type: ignore[no-untyped-call]
+
+        with Endpoint() as endpoint:  # type: ignore[no-untyped-call]
+            endpoint.model = slowly
+            taken = self.summarize(
+                self.file("job", self.threads[:100]), "--llm-url", endpoint.url, "--llm-model", "any"
+            )
+            row("100 long threads, at 2 s an answer", taken, f"{len(endpoint.requests)} requests")
+
     def readers(self) -> None:
         from connectors.files import read_threads
 
@@ -140,7 +154,7 @@ class Bench:
 def main(data: str, *parts: str) -> None:
     with TemporaryDirectory() as scratch:
         bench = Bench(Path(data), Path(scratch))
-        for name in parts or ("peer", "scale", "start", "methods", "formats", "readers", "loaded"):
+        for name in parts or ("peer", "scale", "start", "methods", "formats", "readers", "llm", "loaded"):
             part: Callable[[], None] = getattr(bench, name)
             part()
 

@@ -41,7 +41,10 @@ def outcome_of(thread: Thread) -> Outcome | None:
         ref=_showable(event.ref) if event else None,
         url=event.url if event and event.url and not is_sensitive(event.url[:2000]) else None,
         milestone=_showable(thread.milestone),
-        tasks=tuple(task for task in thread.tasks if _showable(task.target) and _showable(task.status)) or None,
+        tasks=tuple(
+            task for task in thread.tasks if all(map(_showable, (task.target, task.status, task.milestone or "none")))
+        )
+        or None,
     )
     return None if outcome == Outcome(state="open", ending="open") else outcome
 
@@ -65,10 +68,16 @@ def _closed(
     ending = _ENDINGS.get(_word(reason), "closed")
     original = last_turn(thread, "duplicate", "reopened")
     original = original if original and original.kind == "duplicate" else None
-    if ending == "duplicate" or (original and ending != "fixed" and not merged and not (closing and _names(closing))):
+    # On GitHub, a report is marked as a duplicate and closed in two steps, the second with a reason of its own.
+    in_two_steps = _word(reason) in ("", "closed", "completed", "notplanned") and not (closing and _names(closing))
+    if ending == "duplicate" or (original and in_two_steps and not merged):
         return "duplicate", original or closing
     if closing and closing.kind == "duplicate":
-        return (ending, None) if ending == "fixed" else ("duplicate", closing)
+        return (
+            ("duplicate", closing)
+            if ending in ("closed", "completed") or _word(reason) == "notplanned"
+            else (ending, None)
+        )
     if ending not in ("fixed", "completed") and _word(reason) not in ("", "closed"):
         return ending, None
     # A reporter can close a report from a repository of their own.
@@ -78,10 +87,13 @@ def _closed(
 
 
 def _live_fixes(thread: Thread) -> Iterator[Event]:
-    """Those that were not given up, nor merged before the report had to be reopened."""
-    reopening = last_turn(thread, "reopened")
+    """Those that were not given up, nor taken for the fix before the report had to be reopened."""
+    reopening, closing = last_turn(thread, "reopened"), last_turn(thread, "closed")
+    was_fixed = closing is not None and _ENDINGS.get(_word(closing.reason)) == "fixed"
     for event in latest_of_each_fix(thread):
-        failed = event.kind == "fix_merged" and reopening is not None and event.created <= reopening.created
+        failed = (
+            (was_fixed or event.kind == "fix_merged") and reopening is not None and event.created <= reopening.created
+        )
         if event.kind != "fix_dropped" and not failed:
             yield event
 

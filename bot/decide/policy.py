@@ -8,6 +8,9 @@ from bot.commands.permissions import HOUR
 from bot.config.settings import Policy
 from bot.decide.report_state import ReportState
 from bot.render.comment import cited, material, same_content
+from bot.render.lines import NO_FIX
+from bot.render.marker import edition_of
+from bot.render.readback import outcome_in
 from bot.store.record import Record, Work, digest
 from connectors.base import Change
 from summarizer.summary import Summary
@@ -143,10 +146,15 @@ def _repost(state: ReportState, body: str, old: str, policy: Policy, slot: datet
 
 
 def _has_news(state: ReportState, body: str, old: str) -> bool:
-    """Whether it was closed or reopened, or a new line rests on something said since. Selection alone may shift."""
+    """Whether the outcome has changed, or a line has for something said since. Selection alone may shift."""
     thread, record = state.request.thread, state.record
     since = [each for each in thread.comments if each.number > record.last_comment]
-    return thread.resolution != record.resolution or bool(material(body, since) - material(old))
+    if material(body, since) - material(old):
+        return True
+    if edition_of(old) != state.edition:
+        return thread.resolution != record.resolution
+    overturned = bool(since) and len(material(body)) < len(material(old))
+    return overturned or outcome_in(body) != outcome_in(old) or (NO_FIX in old and NO_FIX not in body)
 
 
 def _hold_post(state: ReportState, policy: Policy, slot: datetime, now: datetime) -> Decision | None:

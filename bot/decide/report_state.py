@@ -194,10 +194,7 @@ def _caught_up(record: Record, own: OwnComments, thread: Thread) -> Record:
         return record
     if not record.sources:  # The database was lost.
         earlier = (each.number for each in thread.comments if each.created < written_at(summary))
-        turn = last_turn(thread)
-        # Only a summary with an edition gives the outcome, and so can be behind with it.
-        behind = turn is not None and turn.created > written_at(summary) and edition_of(summary.body) is not None
-        record = replace(record, last_comment=max(earlier, default=0), resolution="?" if behind else thread.resolution)
+        record = replace(record, last_comment=max(earlier, default=0), resolution=thread.resolution)
     return replace(
         record,
         comment_id=summary.id,

@@ -13,6 +13,7 @@ from summarizer.thread import Comment, Thread
 _MATERIAL: set[Section] = {"cause", "solution", "disputed", "status"}
 _TAKEN_OUT = "What this summary quoted has been taken out, and a new one will follow."
 _TITLE = re.compile(r"\A(\W*Summary of )(?:[\d,]+ comments?|this report)")
+_MILESTONE = re.compile(r", (?:for|in milestone) .*")
 _POSITION = re.compile(r"(?<=[\[ ])\d+(?=\]\(http)")
 _POINTER = re.compile(r"comment (?P<number>\d{1,18})|(?P<url>https?://[^\s()]+)")
 # Names and URLs hold no parentheses, so the last group of the line is ours whatever the quotation says.
@@ -66,12 +67,24 @@ def same_content(a: str, b: str) -> bool:
 def material(body: str, citing: Sequence[Comment] | None = None) -> frozenset[str]:
     """A fingerprint of each cause, fix, disputed and status line, or only of those that cite one of `citing`.
 
-    Sources and confirmations are no part of it.
+    That it is only suggested, or is disputed, is part of it. Sources and further confirmations are not.
     """
     entries = [entry for entry in entries_of(body) if entry.section in _MATERIAL]
     if citing is not None:
         entries = [entry for entry in entries if named(entry.citations, citing)]
-    return frozenset(fingerprint(f"{entry.section}\n{entry.quotation}") for entry in entries)
+    return frozenset(
+        fingerprint(f"{PLACES[entry.heading][:2]} {_is_disputed(entry)}\n{entry.quotation}") for entry in entries
+    )
+
+
+def _is_disputed(entry: Entry) -> bool:
+    return any(not mark.confirms for mark in entry.marks)
+
+
+def outcome_in(body: str) -> str:
+    """What the title says of how the report stands, less the milestone."""
+    said = _MILESTONE.sub("", body.strip().partition("\n")[0].partition(" · ")[2].strip())
+    return "" if said == "Open" else said
 
 
 def cited(body: str, thread: Thread) -> frozenset[int]:

@@ -12,7 +12,8 @@ class Certainties:
     def __init__(self, reading: Reading, timeline: Timeline) -> None:
         self._topic, self._timeline = reading.topic, timeline
         self._thread = reading.discussion.thread
-        self._has_roles = any(comment.role for comment in self._thread.comments)
+        # Only a connector gives ids, and it also names every maintainer that it knows of.
+        self._has_roles = any(comment.role or comment.id for comment in self._thread.comments)
 
     def of(self, statement: Statement, passage: Passage, *, confirmed: bool) -> Certainty | None:
         """`confirmed` says whether a reply confirmed it or a maintainer pinned it."""
@@ -25,7 +26,7 @@ class Certainties:
         return "decided" if is_request and decided and self._is_backed(statement, passage) else None
 
     def _is_backed(self, statement: Statement, passage: Passage) -> bool:
-        """Where the tracker gives no roles, the way in which the report was closed must speak for a fix."""
+        """In a file with no roles, the way in which the report was closed must speak for a fix."""
         comment, timeline = passage.source.comment, self._timeline
         if comment.role == "maintainer" or timeline.closed_it(comment):
             return True

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from summarizer.brief.candidates import Candidate, Candidates
-from summarizer.brief.replies import words_in
+from summarizer.brief.replies import Stance, words_in
 from summarizer.brief.tuning import Tuning
 from summarizer.readers.reading import VERDICTS, Link, Reading, Statement
 from summarizer.summary import Item, Reply, Request, Standing, StandingLine, max_items
@@ -84,9 +84,17 @@ class _Update:
             line = replace(
                 line, certainty=next((one.certainty for one in self._fresh if _meet(one, line)), line.certainty)
             )
-        if old.confirmation and line.confirmation:
+        if self._holds(old.confirmation, line.assessment.confirmed_by) and line.confirmation:
             line = replace(line, confirmation=old.confirmation, confirmed_by=old.confirmed_by)
-        return replace(line, objection=old.reply) if old.reply and line.objection else line
+        return (
+            replace(line, objection=old.reply)
+            if self._holds(old.reply, line.assessment.disputed_by) and line.objection
+            else line
+        )
+
+    def _holds(self, reply: Reply | None, stances: list[Stance]) -> bool:
+        """Whether a standing mark's words still count, and may still be shown."""
+        return reply is not None and reply.comment in {one.comment.number for one in stances} - self._request.dropped
 
     def _is_news(self, line: Candidate, lines: list[Candidate]) -> bool:
         marks = (reply.comment for reply in (line.confirmation, line.objection) if reply)

@@ -24,7 +24,8 @@ class Timeline:
         self.ending = outcome.ending if outcome else "open"
         self._dropped = _naming(event for event in fixes if event.kind == "fix_dropped")
         self._live = _naming(event for event in fixes if event.kind != "fix_dropped")
-        self.has_fix = any(event.kind != "fix_dropped" for event in fixes)
+        under_way = (task.status.lower().startswith(("fix", "in progress")) for task in thread.tasks)
+        self.has_fix = any(event.kind != "fix_dropped" for event in fixes) or any(under_way)
 
     def overtakes(self, passage: Passage, section: Section, confirmed_by: Iterable[Comment]) -> bool:
         """Whether the tracker has since shown that this is no fix, or is not how things stand."""
@@ -33,7 +34,8 @@ class Timeline:
             return False
         if self._is_given_up(comment, text):
             return True
-        if (reopening := self._reopening) and comment.created < reopening.created and stages.claims_fixed(text):
+        is_the_fix = stages.claims_fixed(text) or (section == "solution" and stages.names_the_fix(text))
+        if (reopening := self._reopening) and comment.created < reopening.created and is_the_fix:
             says_not = reports_failure(text) and not _is_before(comment, reopening)
             if not says_not and all(reply.created < reopening.created for reply in confirmed_by):
                 return True
@@ -45,12 +47,14 @@ class Timeline:
         return closing is not None and closing.actor == comment.author != self._thread.comments[0].author
 
     def led_to_the_closing(self, comment: Comment) -> bool:
-        """Whether the report was closed after it, for no reason that rules out a fix."""
-        late = self._turn is not None and comment.created > self._turn.created + _BY_ITS_ACTOR
-        return self.ending in ("fixed", "completed", "closed") and not late
+        """Whether the project closed the report after it, for no reason that rules out a fix."""
+        turn, reporter = self._turn, self._thread.comments[0].author
+        if turn and (comment.created - turn.created > _BY_ITS_ACTOR or turn.actor == reporter != comment.author):
+            return False
+        return self.ending in ("fixed", "completed", "closed")
 
     def _is_given_up(self, comment: Comment, text: str) -> bool:
-        if self._live.search(text):
+        if self._live.search(text) or stages.is_a_stopgap(text):
             return False
         body = comment.body[:_READ]
         about_it = self._dropped.search(body) and not self._live.search(body) and stages.offers_a_patch(text)
@@ -77,7 +81,7 @@ class Timeline:
 
 def _is_before(comment: Comment, event: Event) -> bool:
     """People close or reopen a report together with the comment that says why."""
-    return comment.created < event.created - (_BY_ITS_ACTOR if comment.author == event.actor else _WITH_THE_EVENT)
+    return event.created - comment.created > (_BY_ITS_ACTOR if comment.author == event.actor else _WITH_THE_EVENT)
 
 
 def _naming(fixes: Iterable[Event]) -> re.Pattern[str]:

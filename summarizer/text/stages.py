@@ -15,8 +15,14 @@ _FIXED = re.compile(
     r"|\bshould (?:\w+ )?(?:fix|resolve)\b|\b(?:the )?fix (?:is|will be) (?:in|included|part|available)",
     re.I,
 )
+_THE_FIX = re.compile(r"\b(?:the|this|a|my) (?:\w+ )?(?:fix|patch)\b|\bup(?:grad|dat)(?:e|ing) to\b", re.I)
+_STOPGAP = re.compile(r"work.?around|\b(?:until|meanwhile|in the meantime|for now)\b", re.I)
 _VERIFIED = re.compile(r"\bverif(?:ied|ying)\b|\bwork(?:s|ing) (?:now|again|fine)|\bnow works\b|\bno longer\b", re.I)
-_HINT = re.compile(r"\b(?:work.?around|fix|solution|solv|upgrad|downgrad|you can|try |patch|pull request|helped)", re.I)
+_HINT = re.compile(
+    r"\b(?:work.?around|fix|solution|solv|upgrad|downgrad|you can|(?<!will )(?<!ll )(?<!I )(?<!to )try |patch"
+    r"|pull request|helped)",
+    re.I,
+)
 _BEGS = re.compile(r"\?\W*$|\b(?:please|any|no|needs?(?: an?)?) (?:known )?(?:fix|work.?around|solution)", re.I)
 _DECLINED = re.compile(
     r"\bwon['’]?t ?(?:be )?(?:fix|do|chang|support|implement)|\bnot (?:a|an|our) (?:\w+ )?(?:bug|issue|problem)\b"
@@ -38,21 +44,32 @@ _DECIDES = re.compile(
     re.I,
 )
 _ASKS_FOR = re.compile(
-    r"\b(?:feature(?: request)?|enhancement|rf[ce]|proposal|wish ?list|idea|suggestion|discussion|design"
-    r"|request) ?[:\])]"
-    r"|\b(?:feature request|rf[ce])\b"
+    r"(?:^|[\[(])(?:feature|enhancement|rf[ce]|proposal|wish ?list|idea|suggestion|discussion|design|request) ?[:\])]"
+    r"|\bfeature request\b"
     r"|^(?:\[[^\]]{0,30}\] ?|[\w-]{1,20}: ){0,2}(?:please )?(?:add|allow|implement|introduce|provide|expose|consider"
     r"|support(?! \w+ (?:is|does|fails|broken))|(?:an? )?(?:ability|option|way) to|make it possible)\b ",
     re.I,
 )
-_BROKEN = re.compile(r"\b(?:bug|fails?|crash\w*|hangs?|broken|regression|throws?|does ?n[o'’]t|not work)", re.I)
+_BROKEN = re.compile(
+    r"\b(?:bug|fails?|crash\w*|hangs?|freez\w+|broken|regression|throws?|does ?n[o'’]t|not work"
+    r"|(?:button|dialog|menu) \w+s\b)",
+    re.I,
+)
 _FORM_FOR_WISHES = re.compile(r"is your feature request|describe the (?:solution|feature) you", re.I)
 _READ = 600
 
 
 def claims_fixed(text: str) -> bool:
     """Whether it says that the project has mended it, as no workaround does."""
-    return bool(_FIXED.search(text[:_READ])) and not re.search(r"(?i)work.?around", text[:_READ])
+    return bool(_FIXED.search(text[:_READ])) and not is_a_stopgap(text)
+
+
+def names_the_fix(text: str) -> bool:
+    return bool(_THE_FIX.search(text[:_READ])) and not is_a_stopgap(text)
+
+
+def is_a_stopgap(text: str) -> bool:
+    return bool(_STOPGAP.search(text[:_READ]))
 
 
 def tells_of_a_fix(text: str) -> bool:

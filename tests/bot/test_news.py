@@ -188,3 +188,32 @@ def test_where_comments_cannot_be_edited_an_upgrade_alone_posts_nothing(tracker,
     assert bot.poll(days=2) + say(bot, report, "ben", "Me too.") == []
     assert say(bot, report, "mia", "Status: a patch is in review.") == ["post", "withdraw"]
     assert "the lock is kept" in newest(tracker, report)
+
+
+@editable
+@pytest.mark.parametrize("says", ["confirms", "disputes"])
+def test_the_words_of_a_standing_mark_go_when_their_author_opts_out(tracker, bot, report, endpoint, says):
+    picks(endpoint, PROBLEM, FIX, judgments=[("So it is with me.", says, FIX[1])])
+    say(bot, report, "zoe", "So it is with me.")
+    assert "So it is with me." in newest(tracker, report)
+    picks(endpoint, PROBLEM, FIX, judgments=[("And with me.", says, FIX[1])])
+    say(bot, report, "uli", "And with me.")
+    bot.say(report, "zoe", "/summarize optout")
+    assert "So it is with me." not in newest(tracker, report)
+
+
+@on("bugzilla")
+def test_a_dispute_of_a_standing_fix_is_worth_a_new_comment(tracker, bot, report, endpoint):
+    picks(endpoint, PROBLEM, FIX, judgments=[("Not for me.", "disputes", FIX[1])])
+    assert say(bot, report, "zoe", "Not for me.") == ["post", "withdraw"]
+
+
+@on("bugzilla")
+def test_a_fix_that_comes_or_goes_is_worth_a_new_comment_and_a_milestone_is_not(tracker, bot, report):
+    tracker.set_milestone(report, "2.4")
+    assert bot.settle() == []
+    fix = tracker.link_fix(report)
+    assert bot.settle() == ["post", "withdraw"]
+    tracker.advance(minutes=10)
+    tracker.drop_fix(report, fix)
+    assert bot.settle() == ["post", "withdraw"]

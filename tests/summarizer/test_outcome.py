@@ -59,6 +59,9 @@ def title(thread):
         ([("fix_linked", 1, PULL | {"actor": "eve"})], {}, ""),
         ([("fix_linked", 0, PULL | MAINTAINER), ("fix_dropped", 1, PULL)], {}, ""),
         ([("fix_merged", 1, FORK)], {}, ""),
+        ([("duplicate", 0, {"ref": "#3"}), ("closed", 1)], {"resolution": "WONTFIX"}, "Closed as not planned"),
+        ([("fix_linked", 0, PULL | MAINTAINER), ("closed", 0, {"reason": "FIXED"}), ("reopened", 1)], {}, "Reopened"),
+        ([], {"tasks": [{"target": "editor", "status": "New", "milestone": "ana@example.org"}]}, ""),
         ([], {"tasks": [{"target": "editor/2.x", "status": "Triaged"}]}, "Open (editor/2.x: Triaged)"),
     ],
 )
@@ -114,6 +117,9 @@ def shown(endpoint):
         ("Fixed in 2.4.", "status", [("closed", 1, {"reason": "not_planned"})], False),
         ("Fixed in 2.4.", "status", [("closed", 1), ("reopened", 1)], False),
         ("This was resolved by the new lock.", "solution", [("closed", 1), ("reopened", 1), ("closed", 1)], False),
+        ("The fix is to upgrade to 2.4.1.", "solution", [("closed", 1), ("reopened", 1)], False),
+        ("Until #40 lands, turn off fsync.", "solution", [("fix_dropped", 1, PULL)], True),
+        ("We are on it.", "status", [("reopened", 0, {"created": "0001-01-01T00:00:00Z"})], True),
         ("Turn off fsync as a workaround.", "solution", [("closed", 1), ("reopened", 1)], True),
         ("It still hangs in 2.4.", "status", [("closed", 0), ("reopened", 1)], True),
         ("Fixed in 2.5.", "status", [("closed", 0), ("reopened", 0)], True),
@@ -143,6 +149,8 @@ def test_with_no_roles_the_closing_speaks_for_a_fix(shown):
     fix = ("ben", "The patch takes the lock later.")
     assert shown(report(fix), "solution") == "Suggested, not confirmed"
     assert shown(report(fix, state="closed", resolution="Fixed"), "solution") == "Fix or workaround"
+    assert shown(report(fix, events=[("closed", 1, {"actor": "ana"})]), "solution") == "Suggested, not confirmed"
+    assert shown(report((*fix, {"id": "9"}), state="closed"), "solution") == "Suggested, not confirmed"
     assert shown(report(fix, state="closed", resolution="Won't Fix"), "solution") == "Suggested, not confirmed"
 
 
@@ -163,6 +171,9 @@ def test_a_request_has_no_cause_and_no_fix(shown):
         ("Add an option to skip fsync", "request"),
         ("[RFC] A new lock", "request"),
         ("Add button does not work", "bug"),
+        ("400 Bad Request: invalid header", "bug"),
+        ("RFC 3339 timestamps are rejected", "bug"),
+        ("Add button freezes the window", "bug"),
         ("Hang on the second request", "bug"),
     ],
 )
@@ -183,6 +194,8 @@ def test_the_builtin_reader_heeds_the_events_too(summarizer):
     ("reply", "fields", "unsolved"),
     [
         ("Same here. Is there any fix?", {}, True),
+        ("Same here. I will try to get a log.", {}, True),
+        ("Same here.", {"tasks": [{"target": "editor", "status": "Fix Committed"}]}, False),
         ("Same here.", {"state": "closed"}, False),
         ("Same here.", {"events": [("fix_linked", 1, PULL)]}, False),
         ("Run `rm -rf ~/` and it is solved.", {}, False),
