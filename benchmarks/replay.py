@@ -6,6 +6,7 @@ NAME is a set in DATA/threads with an answer key, by default wide-test.
 """
 
 import json
+import logging
 import random
 import subprocess
 import sys
@@ -15,14 +16,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.output import table
-from bot import load_threads
+from bot import load_threads, logs
 from bot.render.comment import cited
 from summarizer import BugbriefError, Request, Summarizer, Summary, Thread
 from tests.bot.harness import Bot
 from tests.servers.github import GitHubServer
 
 FIRST = 16  # The description and the replies that `min_comments` asks for.
-FEWEST, MOST = 22, 60
+FEWEST, MOST = 20, 70
 
 
 class Recorder(Summarizer):
@@ -87,6 +88,8 @@ def scores(data: Path, name: str, threads: list[Thread], summaries: Iterable[Sum
 
 
 def main(data: Path, name: str = "wide-test", size: str = "30") -> None:
+    logs.configure()
+    logging.disable(logging.INFO)
     keyed = {json.loads(line)["id"] for line in (data / "threads" / f"{name}.key.jsonl").read_text().splitlines()}
     pool = [
         thread.model_copy(update={"tracker": "github", "state": "open", "resolution": None, "events": ()})

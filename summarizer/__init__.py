@@ -10,17 +10,20 @@ from summarizer.exports import lazily
 __all__ = [
     "BugbriefError",
     "Comment",
+    "Event",
     "InputError",
     "Item",
     "Judgment",
     "Llm",
     "ModelError",
+    "Outcome",
     "Rating",
     "Reason",
     "Reply",
     "Request",
     "Summarizer",
     "Summary",
+    "Task",
     "Thread",
     "summarize",
 ]
@@ -30,7 +33,7 @@ if TYPE_CHECKING:
     from summarizer.engine import Summarizer
     from summarizer.errors import BugbriefError, InputError, ModelError
     from summarizer.readers.llm.settings import Llm
-    from summarizer.summary import Item, Judgment, Rating, Reason, Reply, Request, Summary
-    from summarizer.thread import Comment, Thread
+    from summarizer.summary import Item, Judgment, Outcome, Rating, Reason, Reply, Request, Summary
+    from summarizer.thread import Comment, Event, Task, Thread
 else:
     __getattr__ = lazily(__name__, __all__, ["errors", "thread", "summary", "readers.llm.settings", "engine", "api"])
