@@ -46,7 +46,7 @@ class Key(BaseModel):
     """For some links, the sentence of the reply that says so, with the comment that it judges and the sign."""
 
 
-_Record = TypeVar("_Record", Thread, Key)
+_Record = TypeVar("_Record", bound=BaseModel)
 
 
 def read_keyed(threads: Path, keys: Path) -> list[tuple[Thread, Key]]:
