@@ -114,9 +114,7 @@ class Kills:
 
     def _stop_and_check(self, trackers):
         for each in self.running:
-            each.terminate()
-            each.join()
-            assert each.exitcode == 0, self._log()[-2000:]
+            assert processes.stop(each) == 0, self._log()[-2000:]
         self._check_stories()
         assert "Traceback" not in self._log(), self._log()
         for story in self.stories:
