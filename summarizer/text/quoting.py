@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from summarizer.summary import CUT, MAX_ITEM_WORDS, Kind, Omitted
 from summarizer.text import cues
-from summarizer.text.parsing.machine_text import is_bare, looks_like_error
+from summarizer.text.error_lines import error_line, labelled_error
+from summarizer.text.parsing.machine_text import is_bare
 from summarizer.text.parsing.units import SNIPPET_LINES, Unit
 from summarizer.text.thoughts import Thought
 from summarizer.trust.secrets.check import is_sensitive
@@ -24,8 +25,7 @@ _WRAP = re.compile(r"[ \t]*\r?\n[ \t]*(?=[^\s>])")
 _BREAK = re.compile(r"\s(?:\s|[`~]{3,}\w*)*")
 _ANNOUNCED = re.compile(r"pass|pwd|secret|key|token|cookie|phone|account|card|iban", re.I)
 _WORD = re.compile(r"\S+")
-# Not in the name of a variable, as in `failed=no`.
-_FAILS = re.compile(r"(?:error|exception|fatal|panic|fail|(?<!de)fault|denied|abort|assert)(?!\w*=)", re.I)
+_TELLS_OF_FAILURE = re.compile(r"\b(?:error|fail|crash|exception|problem|issue|message|abort|panic)", re.I)
 
 
 class Quotation(NamedTuple):
@@ -66,11 +66,13 @@ def quote(body: str, units: Sequence[Unit], thought: Thought) -> Quotation | Non
         return None
     listed = thought.part_of_list or sum(unit.bullet is not None for unit in shown) > (shown[0].bullet is not None)
     alone = len(groups) == 1 and not heading and not shown[0].quoted
+    told = [thought.heading, *(unit.text[:300] for unit in shown if unit.kind == "text")]
+    failed = any(map(_TELLS_OF_FAILURE.search, told))
     for whole in (True, False):
         pieces = [
             *heading,
             *(
-                _piece(body, group, listed=listed or group is not groups[0], whole=whole, alone=alone)
+                _piece(body, group, listed=listed or group is not groups[0], whole=whole, alone=alone, failed=failed)
                 for group in groups
             ),
         ]
@@ -124,7 +126,8 @@ def _heading(body: str, heading: str, below: Unit) -> Iterator[_Piece]:
             return
 
 
-def _piece(body: str, group: list[Unit], *, listed: bool, whole: bool, alone: bool) -> _Piece:
+def _piece(body: str, group: list[Unit], *, listed: bool, whole: bool, alone: bool, failed: bool) -> _Piece:
+    """`failed` says that the prose tells of a failure, so that a snippet may be a program's output."""
     first, last = group[0], group[-1]
     if first.kind == "text":
         start = first.bullet if first.bullet is not None and listed else first.start
@@ -141,7 +144,10 @@ def _piece(body: str, group: list[Unit], *, listed: bool, whole: bool, alone: bo
         and body.count("\n", first.start, last.end) < lines
     ):
         return _Piece(start, end, masked(body[start:end]), first, unfenced=not fence)
-    if first.kind == "log" and (error := _error_line(body, first.start, last.end)):
+    is_output = failed and first.kind == "code" and not (first.within and first.within.kind == "table")
+    if (first.kind == "log" or is_output) and (
+        error := (labelled_error if is_output else error_line)(body, first.start, last.end)
+    ):
         rows = [CUT] * (error[0] > first.start) + [masked(body[error[0] : error[1]])] + [CUT] * (error[1] < last.end)
         if not gives_away(body, *error):
             return _Piece(*error, "\n".join(rows), first, unfenced=True)
@@ -170,31 +176,6 @@ def prose(body: str, unit: Unit, start: int) -> str:
     if unit.end - start > 2 * MAX_ITEM_CHARS:
         return body[start : start + 2 * MAX_ITEM_CHARS]
     return masked(_WRAP.sub(" ", _without(body[start : unit.end], unit.cuts, start)))
-
-
-def _error_line(body: str, start: int, end: int) -> tuple[int, int] | None:
-    """Python says what went wrong at the end of a trace, and most others at its start."""
-    traceback = body.find("Traceback (most", start, end) >= 0
-    start, end = (max(start, end - 4000), end) if traceback else (start, min(end, start + 20_000))
-    rows = list(re.compile(r"[^\s>].*\S").finditer(body, start, end))
-    failing = [
-        at
-        for at, row in enumerate(rows)
-        if _FAILS.search(row[0][:300])
-        and looks_like_error(row[0][:300])
-        and not row[0].startswith(("at ", "File ", "Traceback", "raise"))
-    ]
-    if not failing:
-        return None
-    at = failing[-1] if traceback else failing[0]
-    # Mail wraps a long message.
-    wrapped = [
-        row
-        for row in rows[at + 1 : at + 2]
-        if row[0][0].islower() and body[row.start() - 1] == "\n" and not row[0].startswith("at ")
-    ]
-    first, last = rows[at].start(), (wrapped or [rows[at]])[0].end()
-    return (first, last) if last - first <= 300 else None
 
 
 def _joined(body: str, pieces: list[_Piece], thought: Thought) -> Quotation:
@@ -233,7 +214,7 @@ def _between(body: str, before: _Piece, piece: _Piece) -> str:
         wrapped = (
             not cues.is_finished(one.text)
             and not cues.is_lead_in(one.text)
-            and not (is_bare(one.text) and is_bare(other.text))
+            and (one.text.startswith("@") or not (is_bare(one.text) and is_bare(other.text)))
         )
         resumes = resumes or (
             wrapped

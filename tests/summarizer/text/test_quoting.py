@@ -141,3 +141,37 @@ def test_only_steps_are_headed_steps(body, label):
 def test_a_nested_list_stays_nested():
     body = "Do this:\n1. Open it\n   - from the menu\n2. Save it"
     assert shown(body, "Do this") == "Do this:\n  1. Open it\n     - from the menu\n  2. Save it"
+
+
+OUTPUT = "".join(f"checking part {at} of the disk\n" for at in range(30))
+
+
+@pytest.mark.parametrize(
+    ("lead", "row", "is_shown"),
+    [
+        ("I get this error:", "ERROR: the index cannot be locked", True),
+        ("It fails with:", "2024-03-01 10:00:02 LockError: the index cannot be locked", True),
+        ("It fails with:", 'echo "ERROR: the index cannot be locked"', False),
+        ("It fails with:", "error: return -1;", False),
+        ("It fails with:", "WARNING: failed to reach the update server", False),
+        ("Run all of this:", "ERROR: the index cannot be locked", False),
+    ],
+)
+def test_of_a_long_output_only_a_row_that_is_plainly_its_error_is_shown(lead, row, is_shown):
+    found = shown(f"{lead}\n```\n{OUTPUT}{row}\n{OUTPUT}```", lead)
+    assert (row in found, "in the comment" in found) == (is_shown, not is_shown)
+
+
+def test_a_warning_does_not_stand_for_a_log():
+    log = "2024-03-01 10:00:01 WARNING: failed to reach the update server\n" + "2024-03-01 10:00:02 saving\n" * 30
+    assert shown(f"It stops after:\n```\n{log}```", "stops") == r"It stops after: \[…\] · *Log in the comment*"
+
+
+def test_a_name_on_a_line_of_its_own_stays_with_what_is_said_to_it():
+    assert shown("@ana  \nplease retry  \nwith the new build.", "retry") == "`@ana` please retry with the new build."
+
+
+def test_a_notice_between_stars_is_no_list_item():
+    body = "I filed it again.\n\n*** This bug has been marked as a duplicate of bug 17 ***"
+    thread, units, passages = passages_of(body, "bugzilla")
+    assert "- This" not in rendered(passages.of(range(len(units))), thread, "status")
