@@ -9,7 +9,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
@@ -21,18 +21,21 @@ from matplotlib.figure import Figure
 from rich.progress import Progress
 from sklearn.model_selection import GroupKFold, KFold
 
+from benchmarks.opinions import designs, keyed_opinions
 from benchmarks.output import save_svg, table
 from summarizer.bugsum.classifier import pad
 from summarizer.bugsum.measures import evaluations
 from summarizer.bugsum.method import BugSum
 from summarizer.bugsum.parameters import Parameters
+from summarizer.bugsum.search import Budget
 from summarizer.bugsum.text import Stems
 from summarizer.bugsum.weights import SHIPPED, restore
 from summarizer.errors import BugbriefError
 from summarizer.evaluation.ablations import BEAMS, THRESHOLDS, Variants
 from summarizer.evaluation.baselines import BASELINES
 from summarizer.evaluation.budgets import COUNTINGS
-from summarizer.evaluation.metrics import Row
+from summarizer.evaluation.metrics import Row, score
+from summarizer.evaluation.reports import Report
 from summarizer.evaluation.run import Evaluation
 from summarizer.evaluation.table import cell
 from summarizer.evaluation.validation import read_validation
@@ -46,7 +49,7 @@ from summarizer.training.keys import read_records
 
 DOCS = Path(__file__).parents[1] / "docs"
 DATASETS = ("SDS", "ADS", "CDS")
-PARTS = ("results", "ablations", "sweeps", "sizes", "classifiers", "marks", "speed")
+PARTS = ("results", "ablations", "opinions", "sweeps", "sizes", "classifiers", "marks", "speed")
 QUIET = Progress(disable=True)
 
 
@@ -104,6 +107,22 @@ class Figures:
 
     def ablations(self) -> str:
         return f_table(self.rows("bugsum", "ablations"))
+
+    def opinions(self) -> str:
+        variants, keys = Variants(self.parts), read_validation(self.data)
+
+        def from_the_key(report: Report, budget: Budget) -> list[int]:
+            return variants.system(change=partial(keyed_opinions, keys[report]))(report, budget)
+
+        systems = {"Shipped": variants.system()}
+        for name, change in designs(self.data, self.parts, self.reports):
+            systems[name] = variants.system(change=change)
+        systems["The key's own signs"] = from_the_key
+        lines = []
+        for name, system in systems.items():
+            rows = (score("", list(keys), name, system, counting) for counting in COUNTINGS)
+            lines.append([name, *(cell(figure) for row in rows for figure in (row.f, row.controversial))])
+        return table(["", *(f"{name}, {budget}" for budget in COUNTINGS for name in ("F", "Refuted"))], lines)
 
     def sweeps(self) -> str:
         rows = [row for row in self.rows("sweeps") if row.budget == "sentences"]

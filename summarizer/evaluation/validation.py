@@ -1,4 +1,4 @@
-"""The validation threads as a corpus, on which settings can be chosen without a look at SDS, ADS or CDS."""
+"""The keyed tuning threads as a corpus, on which settings can be chosen without a look at SDS, ADS or CDS."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -6,13 +6,13 @@ from pathlib import Path
 from summarizer.evaluation.reports import Report, Sentence
 from summarizer.text.posts import read_posts
 from summarizer.thread import Thread
-from summarizer.training.brief import is_validation, long_threads
-from summarizer.training.keys import Key, Span
+from summarizer.training.keys import Key, Span, read_keyed
 
 
 def read_validation(data: Path) -> dict[Report, Key]:
     """Our own units are the sentences. Those that state a fact are gold, and refuted ones are controversial."""
-    return {_report(thread, key): key for thread, key in long_threads(data) if is_validation(thread)}
+    keyed = read_keyed(data / "threads" / "wide-tune.jsonl.xz", data / "threads" / "wide-tune.key.jsonl")
+    return {_report(thread, key): key for thread, key in keyed}
 
 
 def _report(thread: Thread, key: Key) -> Report:
