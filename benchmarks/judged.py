@@ -25,13 +25,9 @@ def records(path: Path) -> list[Record]:
 
 
 def row(name: str, verdicts: Sequence[Record]) -> list[str]:
-    counts = (f"{sum(one[field] for one in verdicts)}" for field in ("misleads", "would_post", "answers"))
-    shares = (
-        f"{sum(sum(one[field]) for one in verdicts)} of {sum(len(one[field]) for one in verdicts)}: "
-        + figure([one[field] for one in verdicts])
-        for field in ("lines", "marks")
-    )
-    return [name, *counts, *shares]
+    columns = [[[one[field]] for one in verdicts] for field in ("misleads", "would_post", "answers")]
+    columns += [[one[field] for one in verdicts] for field in ("lines", "marks")]
+    return [name, *(f"{sum(map(sum, each))} of {sum(map(len, each))}: {figure(each)}" for each in columns)]
 
 
 def holds_gold(span: Sequence[int], report: Report) -> bool:
@@ -52,13 +48,15 @@ def main() -> None:
     for path in sorted(READINGS.glob("panel-*.jsonl")):
         panel = records(path)
         rows = []
-        for system in panel[0]["verdicts"]:
+        for system in sorted(set.intersection(*(set(one["verdicts"]) for one in panel))):
             verdicts = [one["verdicts"][system] for one in panel]
             unasked = [one for one in verdicts if one["unasked"]]
             rows += [row(system, verdicts), *[row(f"...its {len(unasked)} sure ones", unasked)] * (unasked != verdicts)]
         header = [f"{path.stem}, {len(panel)} threads", "Mislead", "Would post", "Answers", "Good lines", "Right marks"]
-        cost = (mean(one[name] for one in panel) for name in ("requests", "prompt_tokens"))
-        print(table(header, rows), "A mean thread: {:.2f} requests, {:,.0f} prompt tokens.\n".format(*cost), sep="\n\n")
+        print(table(header, rows), end="\n\n")
+        if "requests" in panel[0]:
+            cost = (mean(one[name] for one in panel) for name in ("requests", "prompt_tokens"))
+            print("A mean thread: {:.2f} requests, {:,.0f} prompt tokens.\n".format(*cost))
     quoted = records(READINGS / "quoting.jsonl")
     broken, changed = (sum(one[name] for one in quoted) for name in ("broken", "meaning"))
     print(f"Quoting: of {len(quoted)} lines, {broken} are broken, and {changed} lost or reversed their meaning.")

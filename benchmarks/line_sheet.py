@@ -14,6 +14,16 @@ from bot.render.markdown import entry
 from summarizer import Request, Summarizer, Thread
 
 AROUND = 1200
+TOLD = """Each entry below is a line that a program quoted from a comment on a bug report, with that comment's text
+around it. Judge the quoting alone, not whether the line was a good choice. `[…]` marks a cut, and a note such as
+"Code in the comment" sends the reader to the comment: both are as intended. For each entry write one JSON line with:
+
+- `id`, as after the row of equals signs.
+- `broken`: true if the quoting left it mechanically broken: half a sentence, a lead-in without what it leads into or
+  a note of that, a command cut short or run together, a lost link, or markup debris that the source does not show.
+- `meaning`: true if the quoting lost or reversed its meaning, as by dropping a negation, condition or warning.
+- `note`: one sentence, if either is true.
+"""
 
 
 def pages(threads: list[Thread]) -> Iterator[str]:
@@ -32,5 +42,6 @@ def pages(threads: list[Thread]) -> Iterator[str]:
 if __name__ == "__main__":
     everything = load_threads(sys.argv[1])
     random.Random(0).shuffle(everything)
+    print(TOLD)
     for page in islice(pages(everything), int(sys.argv[2])):
         print(f"\n======== {page}")

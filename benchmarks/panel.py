@@ -1,4 +1,4 @@
-"""Make a new reading of the llm reader for benchmarks/readings. docs/model.md has the whole method.
+"""Make a new reading for benchmarks/readings. docs/model.md has the whole method.
 
 python -m benchmarks.panel answer THREADS URL MODEL > comments.jsonl    THREADS is a panel, or DATA for SDS
 python -m benchmarks.panel builtin THREADS > builtin.jsonl                the built-in reader's, to judge beside them
@@ -15,7 +15,7 @@ from pathlib import Path
 
 from benchmarks.judged import Record, records, sds
 from bot import load_threads, render_markdown
-from summarizer import BugbriefError, Llm, Request, Summarizer, Thread
+from summarizer import BugbriefError, Llm, Request, Summarizer, Summary, Thread
 from summarizer.readers.llm.ledger import MemoryLedger
 
 
@@ -26,19 +26,24 @@ class Recorder(MemoryLedger):
         self.last = json.loads([*kept.values()][-1]) if kept else {}
 
 
-def answered(thread: Thread, llm: Llm) -> Record:
-    ledger = Recorder()
-    [summary] = Summarizer(llm=llm, ledger=ledger).summarize([Request(thread, explain=True)])
+def shown(thread: Thread, summary: Summary) -> Record:
     quoted = [[summary.units[at] for at in item.reason.units] for item in summary.items]
     return {
         "id": thread.id,
         "comments": len(thread.comments),
-        "requests": ledger.spent_today().requests,
-        "prompt_tokens": ledger.spent_today().prompt_tokens,
-        "answer": ledger.last,
         "lines": [[units[0].comment, units[0].start, units[-1].end] for units in quoted],
         "unasked": summary.sure,
         "text": render_markdown(thread, summary),
+    }
+
+
+def answered(thread: Thread, llm: Llm) -> Record:
+    ledger = Recorder()
+    [summary] = Summarizer(llm=llm, ledger=ledger).summarize([Request(thread, explain=True)])
+    return shown(thread, summary) | {
+        "requests": ledger.spent_today().requests,
+        "prompt_tokens": ledger.spent_today().prompt_tokens,
+        "answer": ledger.last,
     }
 
 
@@ -56,8 +61,10 @@ def answer(source: str, url: str, model: str) -> None:
 
 def builtin(source: str) -> None:
     threads = load_threads(source)
-    for thread, summary in zip(threads, Summarizer().summarize(map(Request, threads)), strict=True):
-        print(json.dumps({"id": thread.id, "unasked": summary.sure, "text": render_markdown(thread, summary)}))
+    for thread, summary in zip(
+        threads, Summarizer().summarize(Request(each, explain=True) for each in threads), strict=True
+    ):
+        print(json.dumps(shown(thread, summary)))
 
 
 def keep(comments: str, *judged: str) -> None:

@@ -1,15 +1,14 @@
-"""`brief` on keyed threads, with 95% intervals, beside sumy's LexRank and itself with believability off.
+"""`brief` on keyed threads, with 95% intervals, beside sumy's LexRank.
 
-python -m benchmarks.quality DATA [--validation] [--project NAME] [--weights FILE] [--set NAME=VALUE ...]
+python -m benchmarks.quality DATA [--tune] [--project NAME] [--weights FILE] [--set NAME=VALUE ...]
 
-Choose settings with `--validation` only. The test threads are for reporting.
+Choose settings with `--tune` only. wide-test is for reporting.
 """
 
 import argparse
 import runpy
 from ast import literal_eval
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -19,9 +18,7 @@ from summarizer.brief.method import summarize
 from summarizer.brief.tuning import Tuning
 from summarizer.readers.builtin.reader import BuiltinReader
 from summarizer.readers.builtin.weights import SHIPPED
-from summarizer.readers.reading import Reading
 from summarizer.summary import Request
-from summarizer.training.brief import is_validation, long_threads
 from summarizer.training.keys import read_keyed
 
 Record = dict[str, Any]
@@ -30,28 +27,21 @@ Record = dict[str, Any]
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--validation", action="store_true", help="score the validation threads")
+    parser.add_argument("--tune", action="store_true", help="score wide-tune")
     parser.add_argument("--project", default="", help="score only this project's threads")
     parser.add_argument("--weights", type=Path, default=SHIPPED)
     parser.add_argument("--set", nargs="*", default=[], metavar="NAME=VALUE", help="change fields of Tuning")
     given = parser.parse_args()
     tuning = Tuning(**{name: literal_eval(value) for name, value in (one.split("=") for one in given.set)})
-    if given.validation:
-        keyed = [(thread, key) for thread, key in long_threads(given.data) if is_validation(thread)]
-    else:
-        keyed = read_keyed(given.data / "threads" / "keyed.jsonl", given.data / "threads" / "key.jsonl")
+    name = given.data / "threads" / ("wide-tune" if given.tune else "wide-test")
+    keyed = read_keyed(name.with_suffix(".jsonl.xz"), name.with_suffix(".key.jsonl"))
     keyed = [(thread, key) for thread, key in keyed if thread.id.startswith(given.project)]
     scorer = runpy.run_path(str(given.data / "score.py"))
     measure: Callable[[Record, Record, list[Record]], Iterable[tuple[str, float]]] = scorer["measure"]
     readings = list(BuiltinReader("auto", None, given.weights).read(Request(thread) for thread, _ in keyed))
-
-    def brief(readings: Iterable[Reading]) -> list[list[Record]]:
-        return [summarize(one, Request(one.discussion.thread), tuning).model_dump()["items"] for one in readings]
-
     peer = LexRank()
     columns = {
-        "`brief`": brief(readings),
-        "Believability off": brief(replace(one, worth=one.fact, verdict=0 * one.verdict, links=[]) for one in readings),
+        "`brief`": [summarize(one, Request(one.discussion.thread), tuning).model_dump()["items"] for one in readings],
         "sumy's LexRank": [peer.summarize(thread.model_dump()) for thread, _ in keyed],
     }
     seen = [

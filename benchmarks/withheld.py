@@ -14,7 +14,7 @@ from summarizer.text.discussion import Discussion
 from summarizer.text.passages import Passages
 from summarizer.text.posts import read_posts
 from summarizer.text.quoting import gives_away
-from summarizer.training.brief import long_threads
+from summarizer.training.examples import long_threads
 from summarizer.training.keys import Span
 
 

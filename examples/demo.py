@@ -19,6 +19,7 @@ dry_run = false
 
 [policy]
 quiet_for = "0s"
+post_when = "always"
 
 [[tracker]]
 kind = "folder"

@@ -106,7 +106,7 @@ def after_summarizing(
 def _doubt(summary: Summary) -> str:
     if all(item.section in ("problem", "reproduction") or item.certainty == "suggested" for item in summary.items):
         return "the thread settles nothing beyond the problem"
-    return "the reader is not sure of the problem and of something beyond it"
+    return "the reader is not sure of the problem and of something beyond it, or a line may mislead"
 
 
 def _too_short(replies: int, policy: Policy) -> str:

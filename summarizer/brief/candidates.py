@@ -4,11 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from summarizer.brief.certainty import Certainties
-from summarizer.brief.confidence import confidence
 from summarizer.brief.replies import Assessment, Replies, Stance
 from summarizer.brief.timeline import Timeline
 from summarizer.brief.tuning import Tuning
-from summarizer.readers.reading import SECTION_OF_FACT, Reading, Statement
+from summarizer.readers.reading import Reading, Statement
 from summarizer.summary import DEFAULT_WORDS, Certainty, Item, Reply, Request, Section
 from summarizer.text.passages import Passage, Passages
 
@@ -28,6 +27,7 @@ class Candidate:
     objection: Reply | None
     certainty: Certainty | None
     confidence: float
+    risk: float
     clarity: float
     weight: float
     cost: float
@@ -55,13 +55,13 @@ class Candidates:
     def __init__(self, reading: Reading, request: Request, tuning: Tuning) -> None:
         self._discussion, self._request, self._tuning = reading.discussion, request, tuning
         self._passages, self._replies = Passages(reading.discussion), Replies(reading, tuning)
-        self._fact, self._timeline = reading.fact, Timeline(request.thread)
+        self._timeline = Timeline(request.thread)
         self._certainties = Certainties(reading, self._timeline)
 
     def of(self, statements: Iterable[Statement]) -> list[Candidate]:
-        """The statements that make whole passages, each passage at its clearest."""
+        """The statements that make whole passages, each passage at its surest."""
         found: dict[tuple[range, Section], tuple[Statement, Passage]] = {}
-        for statement in sorted(statements, key=lambda statement: -statement.clarity * statement.fit):
+        for statement in sorted(statements, key=lambda statement: -statement.confidence):
             passage = self._passages.of(statement.units)
             if passage and (passage.has_words or statement.section == "solution"):
                 found.setdefault((passage.units, statement.section), (statement, passage))
@@ -88,19 +88,21 @@ class Candidates:
         confirmation, objection = (self._words(each * is_claim) for each in (found.confirmed_by, found.disputed_by))
         # Only what works for some and not for others stays among the fixes, with both marks.
         section = "disputed" if objection and not (found.confirmed_by or found.protected) else statement.section
-        clarity = statement.clarity * (tuning.dangling if passage.dangles else 1)
-        weight = clarity**tuning.clarity * statement.fit**tuning.fit
-        weight *= min(3.0, max(1.0 if found.protected else 0.25, found.believability)) ** tuning.belief
+        as_warning = statement.as_warning if section == "disputed" else None
+        confidence, risk = as_warning or (statement.confidence, statement.risk)
+        if found.protected:  # The reader rates it lower for the very dispute that must not count.
+            confidence, risk = min(1.0, confidence + risk * found.mixed), min(risk * (1 - found.mixed), tuning.risk)
+        belief = min(3.0, max(1.0 if found.protected else 0.25, found.believability))
+        weight = confidence**tuning.trust * belief**tuning.belief
         # A longer budget lowers the bar, or it would show the same lines again.
         bar = min(1, DEFAULT_WORDS / self._request.max_words) ** 2
         cost = bar * (tuning.line_cost + tuning.word_cost * max(passage.words, len(passage.quotation.text) / 8))
         if found.protected:
-            cost *= 1 - found.mixed  # The reader rates it lower for the very dispute that must not count.
+            cost *= 1 - found.mixed
         elif not objection:
             opposed = found.opponents[0].sure * (1 - found.confirmed) if found.opponents else 0.0
             cost += tuning.refuted_cost * found.refuted + tuning.opposed_cost * opposed
             weight *= found.refuted < 0.5
-        missed = 1 - self._fact[passage.units, SECTION_OF_FACT.index(statement.section)]
         confirmed = bool(found.confirmed_by) or number in self._request.pinned
         return Candidate(
             passage,
@@ -111,8 +113,9 @@ class Candidates:
             _numbers(found.confirmed_by) if confirmation else (),
             objection,
             None if section == "disputed" else self._certainties.of(statement, passage, confirmed=confirmed),
-            statement.confidence or confidence(section, clarity, statement.fit, float(1 - missed.prod())),
-            clarity,
+            confidence,
+            risk,
+            statement.clarity,
             weight,
             cost,
         )

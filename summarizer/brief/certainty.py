@@ -3,7 +3,6 @@
 from summarizer.brief.timeline import Timeline
 from summarizer.readers.reading import Reading, Statement
 from summarizer.summary import Certainty
-from summarizer.text import stages
 from summarizer.text.passages import Passage
 from summarizer.trust.marks import is_reporter
 
@@ -22,8 +21,7 @@ class Certainties:
             return None
         if not confirmed and (statement.held == "suggested" or not self._is_backed(statement, passage)):
             return "suggested"
-        decided = statement.held == "decided" if statement.held else stages.decides(passage.quotation.text)
-        return "decided" if is_request and decided and self._is_backed(statement, passage) else None
+        return "decided" if is_request and statement.held == "decided" and self._is_backed(statement, passage) else None
 
     def _is_backed(self, statement: Statement, passage: Passage) -> bool:
         """In a file with no roles, the way in which the report was closed must speak for a fix."""
@@ -34,7 +32,4 @@ class Certainties:
             return True  # It worked for the one who had the problem.
         if self._has_roles and not comment.role:
             return False
-        if statement.section == "cause":
-            return statement.held is not None
-        settled = statement.held is not None or stages.claims_fixed(passage.quotation.text)
-        return settled and timeline.led_to_the_closing(comment)
+        return statement.section == "cause" or timeline.led_to_the_closing(comment)

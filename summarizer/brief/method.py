@@ -43,9 +43,15 @@ def summarize(reading: Reading, request: Request, tuning: Tuning = Tuning()) -> 
     chosen.sort(key=_place)
     items = tuple(line.item() for line in chosen)
     sure = says_enough(item for item, line in zip(items, chosen, strict=True) if line.confidence >= tuning.sure)
+    sure = sure and sum(_unasked_risk(line, tuning) for line in chosen) <= tuning.unasked_risk
     unsolved = _is_unsolved(items, reading, request)
     summary = Summary(id=request.thread.id, sure=sure, topic=reading.topic, unsolved=unsolved, items=items)
     return explain(summary, chosen, reading, request) if request.explain else summary
+
+
+def _unasked_risk(line: Candidate, tuning: Tuning) -> float:
+    by_maintainer = line.section == "solution" and line.passage.source.comment.role == "maintainer"
+    return line.risk * (tuning.maintainers_fix if by_maintainer else 1)
 
 
 def _place(line: Candidate) -> tuple[int, int, int]:

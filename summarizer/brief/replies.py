@@ -156,12 +156,10 @@ class Replies:
             self._confirms[link.source, claim] = may_confirm(reply, words, around, discussion.comment_of(claim))
         return self._confirms[link.source, claim]
 
-    def _sure(self, stances: list[Stance], passage: Passage, least: tuple[float, float]) -> list[Stance]:
+    def _sure(self, stances: list[Stance], passage: Passage, least: float) -> list[Stance]:
         """Those that surely judge the comment, and judge this passage sooner than any other in it."""
         return [
             one
             for one in stances
-            if one.link.chance >= least[0]
-            and one.sure >= least[1]
-            and max(one.link.about, key=one.link.about.__getitem__) in passage.units
+            if one.sure >= least and max(one.link.about, key=one.link.about.__getitem__) in passage.units
         ]

@@ -7,29 +7,16 @@ from summarizer.brief.tuning import Tuning
 from summarizer.readers.reading import FACTS, Floats, Reading
 from summarizer.summary import DEFAULT_WORDS, Request, max_items
 
+_FEW_POSTS = 8
 _WORDS_PER_WARNING = 125
 _REPEAT_SLOPE = 4  # A quarter more overlap than `Tuning.same_words` makes a full repeat.
 
 
 def choose(reading: Reading, request: Request, tuning: Tuning) -> list[Candidate]:
-    """The lines that are sure enough to show. The best problem, fix and warning are needed most, so they need less."""
     lines = _Selection(reading, request, tuning).choose()
-    bar = min(1, DEFAULT_WORDS / request.max_words)
     # A report that a shown fix works is no suggestion of its own.
     confirming = {one.link.source for line in lines if line.confirmation for one in line.assessment.confirmed_by}
-    lines = [line for line in lines if line.certainty != "suggested" or confirming.isdisjoint(line.passage.units)]
-    likely = [line for line in lines if line.confidence >= bar * tuning.needed]
-    groups = (
-        [line for line in lines if line.section == "problem"] or lines,
-        [line for line in lines if line.section == "solution" and (line.certainty != "suggested" or line in likely)],
-        [line for line in likely if line.section == "disputed"],
-    )
-    needed = [max(some, key=lambda line: line.confidence) for some in groups if some]
-    return [
-        line
-        for line in lines
-        if line.confidence >= bar * tuning.shown or line in needed or line.comment in request.pinned
-    ]
+    return [line for line in lines if line.certainty != "suggested" or confirming.isdisjoint(line.passage.units)]
 
 
 class _Selection:
@@ -37,7 +24,7 @@ class _Selection:
 
     def __init__(self, reading: Reading, request: Request, tuning: Tuning) -> None:
         self._reading, self._request, self._tuning = reading, request, tuning
-        self._worth: Floats = reading.worth.copy()
+        self._worth: Floats = reading.fact.copy()
         """For each unit and kind of fact, what it would add to the lines already chosen."""
         self._candidates = Candidates(reading, request, tuning)
         self._chosen: list[Candidate] = []
@@ -45,26 +32,43 @@ class _Selection:
         self._marks: set[int] = set()
         """What a mark already says needs no line of its own, unless it is a fix too."""
         self._words_left = request.max_words
+        self._bar = min(1, DEFAULT_WORDS / request.max_words)
+        """A longer budget lowers the bars, or it would show the same lines again."""
 
     def choose(self) -> list[Candidate]:
         reading, tuning, lines = self._reading, self._tuning, self._candidates
         for number in sorted(reading.pinned):
             self._add_best(lines.of(reading.pinned[number]), forced=True)
-        candidates = lines.of(
-            one for one in reading.statements if one.clarity >= tuning.least_clarity and one.fit >= tuning.least_fit
-        )
-        self._add_best([line for line in candidates if line.section == "problem"], forced=True)
-        self._add_warnings([line for line in candidates if line.section == "disputed"])
-        standing = [line for line in candidates if line.section != "disputed"]
+        bar, every = self._bar, lines.of(reading.statements)
+        safe = [line for line in every if line.risk * bar <= tuning.risk]
+        likely = [line for line in safe if line.confidence >= bar * tuning.needed]
+        shown = [line for line in likely if line.confidence >= bar * tuning.shown]
+        self._add_one([line for line in likely if line.section == "problem"])
+        if not self._add_one([line for line in safe if line.section == "solution" and self._is_needed(line)]):
+            self._add_best([line for line in shown if line.section == "solution"])  # A fix is worth the risk most.
+        standing = [line for line in shown if line.section != "disputed"]
         while self._add_best(standing):
             pass
-        if not self._chosen:  # The reader is at a loss, as with another language, but its best guess still helps.
-            self._add_best([line for line in lines.of(reading.statements) if line.weight], forced=True)
+        self._add_warnings([line for line in shown if line.section == "disputed"])
+        if not self._chosen:  # The reader is at a loss, as with another language, but a fair guess still helps.
+            self._add_one([line for line in every if line.section == "problem" and line.confidence >= tuning.alone])
         return self._chosen
 
+    def _is_needed(self, fix: Candidate) -> bool:
+        """The best fix needs less confidence if it is backed, or if the thread has hardly anything else."""
+        if len(self._reading.discussion.posts) <= _FEW_POSTS:
+            return fix.confidence >= self._tuning.alone
+        return bool(fix.confirmation or fix.assessment.protected) and fix.confidence >= self._bar * self._tuning.needed
+
+    def _add_one(self, candidates: list[Candidate]) -> bool:
+        """The best of them, whatever it costs."""
+        return self._add_best([line for line in candidates if line.weight], forced=True)
+
     def _fits(self, line: Candidate) -> bool:
+        risk = sum(one.risk for one in [*self._chosen, line] if one.comment not in self._request.pinned)
         return (
             line.passage.words <= self._words_left
+            and (line.comment in self._request.pinned or risk * self._bar**2 <= self._tuning.total_risk)
             and self._shown.isdisjoint(line.passage.units)
             and (line.section == "solution" or self._marks.isdisjoint(line.passage.units))
             and len(self._chosen) < max_items(self._request.max_words)
@@ -91,7 +95,7 @@ class _Selection:
 
     def _add_warnings(self, disputed: list[Candidate]) -> None:
         def merit(line: Candidate) -> float:
-            return line.assessment.disputed_by[0].sure * line.clarity - line.cost
+            return line.assessment.disputed_by[0].sure * line.confidence - line.cost
 
         warned: set[int] = set()
         for line in sorted(disputed, key=merit, reverse=True):

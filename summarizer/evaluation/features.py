@@ -3,25 +3,17 @@
 import numpy as np
 from scipy.stats import rankdata
 
-from summarizer.brief.ranking import scores
 from summarizer.evaluation.baselines import Matrix, centroid, mmr, plain_lexrank, tf_idf
 from summarizer.evaluation.reports import Report
 from summarizer.readers.builtin.prediction import Prediction
-from summarizer.readers.builtin.statements import reading_of
 from summarizer.readers.reading import VERDICTS, Floats
-from summarizer.summary import Request
 
 
-def merit(prediction: Prediction) -> Floats:
-    """The score that `brief` gives each unit."""
-    return scores(reading_of(prediction, Request(prediction.graph.discussion.thread)))
-
-
-def features(report: Report, prediction: Prediction) -> Matrix:
-    """One row for each of the report's sentences."""
+def features(report: Report, prediction: Prediction, merit: Floats) -> Matrix:
+    """One row for each of the report's sentences. `merit` is the score that `brief` gives each unit."""
     graph = prediction.graph
     said = np.column_stack(
-        [merit(prediction), prediction.fact.sum(1), prediction.fact, prediction.verdict, prediction.needs]
+        [merit, prediction.fact.sum(1), prediction.fact, prediction.good, prediction.verdict, prediction.needs]
     )
     doubts, learned, plain = (
         report.pool(graph.discussion.posts, values, absent=0)

@@ -22,6 +22,7 @@ from summarizer.evaluation.features import features
 from summarizer.evaluation.reports import Report
 from summarizer.extracts import ranked
 from summarizer.readers.builtin.prediction import Prediction
+from summarizer.readers.reading import Floats
 
 FOLDS = 10
 _WORTH = 0.25  # A sentence raises the expected F if its chance is above half of F, and F is near 0.5.
@@ -36,13 +37,13 @@ def folds_of(bugs: list[str]) -> list[tuple[Rows, Rows]]:
     return list(GroupKFold(min(FOLDS, len(set(bugs))), shuffle=True, random_state=0).split(bugs, groups=bugs))
 
 
-def refit(corpora: Corpora, predictions: Mapping[Report, Prediction]) -> System:
+def refit(corpora: Corpora, predictions: Mapping[Report, tuple[Prediction, Floats]]) -> System:
     """Rank by the chance of being gold less that of being controversial, each from models that never saw the bug."""
     rows = [(report, sentence) for report in predictions for sentence in report.sentences]
     folds = folds_of([report.thread.id for report, _ in rows])
     # The corpora differ in how much of a report is gold.
     corpus = np.array([[report in reports for reports in corpora.values()] for report, _ in rows])
-    table = np.column_stack([np.vstack([features(*read) for read in predictions.items()]), corpus])
+    table = np.column_stack([np.vstack([features(of, *read) for of, read in predictions.items()]), corpus])
     worded = _with_words(table, [sentence.text for _, sentence in rows])
     gold = np.array([sentence.id in report.gold if report.gold else np.nan for report, sentence in rows], float)
     wrong = np.array([np.nan if of.controversial is None else one.id in of.controversial for of, one in rows], float)

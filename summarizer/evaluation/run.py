@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 
+from summarizer.brief.ranking import scores
 from summarizer.bugsum.weights import SHIPPED, restore
 from summarizer.devices import resolve
 from summarizer.engine import loading
@@ -11,7 +12,6 @@ from summarizer.evaluation.ablations import Variants
 from summarizer.evaluation.baselines import BASELINES, Matrix
 from summarizer.evaluation.budgets import COUNTINGS, System, by_score
 from summarizer.evaluation.corpora import read_corpora
-from summarizer.evaluation.features import merit
 from summarizer.evaluation.metrics import Row, score
 from summarizer.evaluation.quoted import quoted_rows
 from summarizer.evaluation.refit import refit
@@ -19,7 +19,8 @@ from summarizer.evaluation.reports import Report
 from summarizer.extracts import units_of
 from summarizer.holirank import method as holirank
 from summarizer.readers.builtin.reader import BuiltinReader
-from summarizer.summary import Device
+from summarizer.readers.builtin.statements import reading_of
+from summarizer.summary import Device, Request
 from summarizer.text.posts import read_posts
 from summarizer.training.bugsum.corpora import OPINION_DATA
 
@@ -71,8 +72,10 @@ class Evaluation:
             reader = BuiltinReader(self._device, self._encoder)
         reports = [report for reports in self.corpora.values() for report in reports]
         read = zip(reports, reader.predict([report.thread for report in reports]), strict=True)
-        predictions = {report: prediction for report, prediction in read if prediction}
-        merits = {of: of.pool(one.graph.discussion.posts, merit(one), absent=-1) for of, one in predictions.items()}
+        predictions = {
+            of: (one, scores(reading_of(one, reader.verifier, Request(of.thread)))) for of, one in read if one
+        }
+        merits = {of: of.pool(one.graph.discussion.posts, merit, absent=-1) for of, (one, merit) in predictions.items()}
         yield "brief", by_score(lambda report: merits.get(report, []))
         yield "brief-refitted", refit(self.corpora, predictions)
 

@@ -12,6 +12,7 @@ from summarizer.summary import Request, Section, Topic
 from summarizer.text.discussion import Discussion
 
 Floats = NDArray[np.float32]
+Held = Literal["settled", "decided", "suggested"]
 
 FACTS = ("problem", "reproduction", "cause", "solution", "outcome")
 SECTION_OF_FACT: tuple[Section, ...] = ("problem", "reproduction", "cause", "solution", "status")
@@ -26,13 +27,16 @@ class Statement:
 
     units: range
     section: Section
+    confidence: float
+    """The chance that a judge would call the line good."""
+    held: Held = "settled"
+    """What the thread ends up taking a cause or fix for."""
+    risk: float = 0.0
+    """The chance that the line would mislead."""
+    as_warning: tuple[float, float] | None = None
+    """Its confidence and risk as a disputed line, where that differs."""
     clarity: float = 1.0
-    fit: float = 1.0
-    """The chances that they make sense alone, and that they belong in that section."""
-    confidence: float | None = None
-    """The chance that a judge would call the line good, unless that is to be worked out from the other scores."""
-    held: Literal["settled", "decided", "suggested"] | None = None
-    """What the thread ends up taking a cause or fix for, if the reader can tell."""
+    """The chance that it makes sense alone."""
 
 
 @dataclass(frozen=True)
@@ -56,8 +60,6 @@ class Reading:
     discussion: Discussion
     fact: Floats
     """[units, FACTS]: the chance that a unit states a fact of that kind."""
-    worth: Floats
-    """[units, FACTS]: what a summary gains by showing it as one."""
     verdict: Floats
     """[units, VERDICTS]: the chance that the thread ends with that verdict on it."""
     links: Sequence[Link]
@@ -71,8 +73,8 @@ class Reading:
 
 def blank(discussion: Discussion) -> Reading:
     """A reading in which nothing is stated or judged."""
-    fact, worth, verdict = (np.zeros((len(discussion.units), len(of)), np.float32) for of in (FACTS, FACTS, VERDICTS))
-    return Reading(discussion, fact, worth, verdict, [], [], {})
+    fact, verdict = (np.zeros((len(discussion.units), len(of)), np.float32) for of in (FACTS, VERDICTS))
+    return Reading(discussion, fact, verdict, [], [], {})
 
 
 class Reader(Protocol):

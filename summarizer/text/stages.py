@@ -1,9 +1,7 @@
-"""The wording by which a remark says how far a report has come, and what kind of report it is."""
+"""The wording by which a remark says how far a report has come."""
 
 import re
 
-from summarizer.summary import Topic
-from summarizer.thread import Thread
 from summarizer.trust.failure import reports_failure
 
 _FIXED = re.compile(
@@ -38,24 +36,6 @@ _AWAITS = re.compile(
     re.I,
 )
 _PATCH = re.compile(r"\b(?:patch|PR|pull request|merge proposal|attach\w+|branch|diff)\b", re.I)
-_DECIDES = re.compile(
-    r"\b(?:decided|decision|agreed|consensus|let['’]s (?:go|do|add|use|keep)|we(?: will|['’]ll| are going to| won['’]t)"
-    r"|accepted|added|now supports?)\b",
-    re.I,
-)
-_ASKS_FOR = re.compile(
-    r"(?:^|[\[(])(?:feature|enhancement|rf[ce]|proposal|wish ?list|idea|suggestion|discussion|design|request) ?[:\])]"
-    r"|\bfeature request\b"
-    r"|^(?:\[[^\]]{0,30}\] ?|[\w-]{1,20}: ){0,2}(?:please )?(?:add|allow|implement|introduce|provide|expose|consider"
-    r"|support(?! \w+ (?:is|does|fails|broken))|(?:an? )?(?:ability|option|way) to|make it possible)\b ",
-    re.I,
-)
-_BROKEN = re.compile(
-    r"\b(?:bug|fails?|crash\w*|hangs?|freez\w+|broken|regression|throws?|does ?n[o'’]t|not work"
-    r"|(?:button|dialog|menu) \w+s\b)",
-    re.I,
-)
-_FORM_FOR_WISHES = re.compile(r"is your feature request|describe the (?:solution|feature) you", re.I)
 _READ = 600
 
 
@@ -97,15 +77,3 @@ def awaits(text: str) -> bool:
 
 def offers_a_patch(text: str) -> bool:
     return bool(_PATCH.search(text[:_READ])) or claims_fixed(text)
-
-
-def decides(text: str) -> bool:
-    return bool(_DECIDES.search(text[:_READ])) or claims_fixed(text)
-
-
-def topic_of(thread: Thread) -> Topic:
-    """By the title and the form that was filled in. In doubt, a bug."""
-    title, form = thread.title[:300], "".join(each.body[:3000] for each in thread.comments[:1])
-    return (
-        "request" if (_ASKS_FOR.search(title) and not _BROKEN.search(title)) or _FORM_FOR_WISHES.search(form) else "bug"
-    )

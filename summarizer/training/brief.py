@@ -1,6 +1,6 @@
-"""Rebuild the weights of `brief` from a data folder."""
+"""Rebuild the weights of the built-in reader from a data folder."""
 
-import zlib
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from rich.console import Console
@@ -9,29 +9,20 @@ from rich.progress import Progress
 from summarizer.devices import resolve
 from summarizer.errors import InputError
 from summarizer.readers.builtin.encoder import load_tokenizer
-from summarizer.readers.builtin.graph import build_graph
-from summarizer.readers.builtin.weights import SHIPPED, save
+from summarizer.readers.builtin.prediction import Prediction
+from summarizer.readers.builtin.reader import BuiltinReader
+from summarizer.readers.builtin.verifier import trusting
+from summarizer.readers.builtin.weights import SHIPPED, restore, save
 from summarizer.summary import Device
 from summarizer.thread import Thread
+from summarizer.training.examples import examples_of, is_held_out, threads_in, training_threads
 from summarizer.training.fit import Recipe, Trainer
-from summarizer.training.keys import LABELS, Key, read_keyed
-from summarizer.training.targets import targets_of
+from summarizer.training.keys import LABELS, read_records
+from summarizer.training.picks import PICKS, cut_short
+from summarizer.training.verdicts import VERDICTS, Verdicts
+from summarizer.training.verifying import fit_verifier, rows_of
 
-
-def is_validation(thread: Thread) -> bool:
-    """One long thread in five is never trained on. Every setting is chosen on those."""
-    return zlib.crc32(thread.id.encode()) % 5 == 0
-
-
-def long_threads(data: Path) -> list[tuple[Thread, Key]]:
-    return read_keyed(data / "threads" / "long.jsonl.xz", data / "threads" / "long.key.jsonl")
-
-
-def training_threads(data: Path, without: str | None = None) -> list[tuple[Thread, Key]]:
-    """The keyed threads to learn from, less those whose id starts with the project name `without`."""
-    keyed = [(thread, key) for thread, key in long_threads(data) if not is_validation(thread)]
-    keyed += read_keyed(data / "threads" / "short.jsonl.xz", LABELS / "short.key.jsonl")
-    return [(thread, key) for thread, key in keyed if thread.id.rpartition("-")[0] != without]
+CHECKPOINT = "brief.checkpoint"
 
 
 def train(
@@ -43,15 +34,34 @@ def train(
     encoder: str | None = None,
     without: str | None = None,
     recipe: Recipe | None = None,
+    labels: Path = LABELS,
 ) -> None:
-    """Write the weights into the folder `out`. One seed gives one result on one kind of machine."""
-    keyed = training_threads(data, without)
-    tokenizer = load_tokenizer(encoder)
+    """Write the weights into the folder `out`. One seed gives one result on one kind of machine, resumed or not."""
+    labelled, tokenizer = training_threads(data, without, labels / PICKS.name), load_tokenizer(encoder)
     with Progress(console=Console(stderr=True)) as progress:
-        graphs = [(build_graph(thread, tokenizer), key) for thread, key in progress.track(keyed, description="Parsing")]
-        examples = [(graph, targets_of(graph, key)) for graph, key in graphs if graph.tokens]
-        if not examples:
-            raise InputError(f"No thread in {data} has a key, so there is nothing to learn from.")
-        trainer = Trainer(recipe or Recipe(), encoder, resolve(device), seed, progress)
-        trainer.fit(examples)
-    save(trainer.encoder, trainer.network, out / SHIPPED.name)
+        parsed = (examples_of(one, tokenizer) for one in progress.track(labelled, description="Parsing"))
+        if not (threads := list(filter(None, parsed))):
+            raise InputError(f"No thread in {data} has labels, so there is nothing to learn from.")
+        trainer = Trainer(recipe or Recipe(), encoder, resolve(device), seed)
+        trainer.fit(threads, out / CHECKPOINT, progress)
+    save(trainer.encoder, trainer.network, trusting(), draft := out / f"{CHECKPOINT}.draft")
+    verify(draft, data, device, encoder, labels / VERDICTS.name)
+    draft.replace(out / SHIPPED.name)
+    (out / CHECKPOINT).unlink(missing_ok=True)
+
+
+def verify(weights: Path, data: Path, device: Device, encoder: str | None = None, labels: Path = VERDICTS) -> None:
+    """Fit the verifier in a file of weights afresh, to the network as it is stored there."""
+    reader, verdicts = BuiltinReader(device, encoder, weights), list(read_records(labels, Verdicts))
+    unseen, tuning = list(filter(is_held_out, threads_in(data, "long", "wide"))), threads_in(data, "wide-tune")
+    verifier = fit_verifier(*(rows_of(judged(reader, threads, verdicts)) for threads in (unseen, tuning)))
+    save(*restore(weights, encoder)[:2], verifier, weights)
+
+
+def judged(
+    reader: BuiltinReader, threads: Sequence[Thread], verdicts: Iterable[Verdicts]
+) -> Iterator[tuple[Prediction, Verdicts]]:
+    by_id = {thread.id: thread for thread in threads}
+    for one in verdicts:
+        if one.id in by_id and (prediction := reader.predict([cut_short(by_id[one.id], one.cut)])[0]):
+            yield prediction, one

@@ -1,7 +1,7 @@
 """Answer keys, and the threads that they describe."""
 
 import lzma
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Literal, TypeVar
 
@@ -67,3 +67,7 @@ def read_records(path: Path, model: type[_Record]) -> Iterator[_Record]:
             yield from (model.model_validate_json(line) for line in lines if line.strip())
     except (OSError, lzma.LZMAError, ValidationError) as error:
         raise InputError(f"Cannot read the data file {path}: {error}") from error
+
+
+def write_records(path: Path, records: Iterable[BaseModel]) -> None:
+    path.write_text("".join(record.model_dump_json(exclude_defaults=True) + "\n" for record in records))

@@ -4,7 +4,6 @@ python -m summarizer.training.labelling ask DATA FOLDER    writes FOLDER/BATCH/N
 python -m summarizer.training.labelling keep FOLDER        adds each N.answer.txt beside them to the labels
 """
 
-import json
 import random
 import re
 import sys
@@ -12,24 +11,21 @@ from collections.abc import Iterator, Mapping
 from importlib.resources import files
 from pathlib import Path
 
-from pydantic import ValidationError
-
 from summarizer.readers.llm.excerpt import excerpt_of
-from summarizer.readers.llm.prompt import whole_prompt
 from summarizer.summary import Request
 from summarizer.thread import Thread
-from summarizer.training.keys import Span, read_records
+from summarizer.training import prompt_files
+from summarizer.training.keys import Span, read_records, write_records
 from summarizer.training.picks import PICKS, Pick, Picks, cut_short
 
 _FEWEST_COMMENTS = 13
+_CUT_TWICE = 50
 _JIRA_SHARE = 0.27  # Those threads are mostly patch review.
-_BATCH_THREADS = 40
-_FILE_CHARS = 88_000
-_CHECK_WORD = re.compile(r"^Check word: \w+\n?", re.M)
+_ADDED = files("summarizer.training").joinpath("teacher.txt").read_text("utf-8")
 _RUN = re.compile(r"(\d+)\.(\d+)(?:-(?:\1\.)?(\d+))?")
 
 
-def examples(data: Path) -> list[tuple[Thread, int | None]]:
+def cuts(data: Path) -> list[tuple[Thread, int | None]]:
     """Each thread whole and, where it was open for long enough, cut short. Those of wide-tune are not trained on."""
     chance, whole, cut = random.Random(0), [], []
     for name in ("wide", "long", "wide-tune"):
@@ -38,7 +34,12 @@ def examples(data: Path) -> list[tuple[Thread, int | None]]:
             whole += [(thread, None)] * (chance.random() < share)
             if (most := _open_for(thread)) >= _FEWEST_COMMENTS and chance.random() < share:
                 cut.append((thread, chance.randint(_FEWEST_COMMENTS, most)))
-    return chance.sample([*whole, *cut], len(whole) + len(cut))
+    # A summary may be asked for at any length.
+    young = [thread for thread, _ in whole if thread.tracker != "jira" and _open_for(thread) >= _FEWEST_COMMENTS]
+    early = [(thread, chance.randrange(2, _FEWEST_COMMENTS)) for thread in chance.sample(young, len(young) * 2 // 5)]
+    mixed = chance.sample([*whole, *cut], len(whole) + len(cut))
+    again = [(one, chance.randint(_FEWEST_COMMENTS, most)) for one in young if (most := _open_for(one)) >= _CUT_TWICE]
+    return [*mixed, *early, *again]
 
 
 def _open_for(thread: Thread) -> int:
@@ -50,46 +51,24 @@ def _open_for(thread: Thread) -> int:
 
 def ask(data: Path, folder: Path, labels: Path = PICKS) -> None:
     done = {(one.id, one.cut) for one in read_records(labels, Picks)} if labels.exists() else set()
-    waiting, batches = [one for one in examples(data) if (one[0].id, one[1]) not in done], 0
-    while waiting:
-        # Whoever has read how a thread ends must not label it cut short.
-        batch = list({thread.id: (thread, cut) for thread, cut in waiting[:_BATCH_THREADS]}.values())
-        waiting = [one for one in waiting[:_BATCH_THREADS] if one not in batch] + waiting[_BATCH_THREADS:]
-        batches += 1
-        _write_batch(batch, folder / f"{batches:03}")
-
-
-def _write_batch(batch: list[tuple[Thread, int | None]], folder: Path) -> None:
-    pages, offsets = [""], {}
-    for at, (thread, cut) in enumerate(batch, 1):
-        request = Request(cut_short(thread, cut))
-        excerpt = excerpt_of(request)
-        prompt, units = whole_prompt(excerpt, excerpt.entries, request), excerpt.discussion.units
-        pages[0] = pages[0] or prompt.system + "\n" + files("summarizer.training").joinpath("teacher.txt").read_text()
-        if len(text := f"\n=== t{at}\n{prompt.user}\n") > _FILE_CHARS:
-            continue
-        pages += [""] * (len(pages[-1]) + len(text) > _FILE_CHARS)
-        pages[-1] += text
-        spans = {entry.id: (units[entry.unit].start, units[entry.unit].end) for entry in excerpt.entries}
-        offsets[f"t{at}"] = {"id": thread.id, "cut": cut, "spans": spans}
-    folder.mkdir(parents=True)
-    folder.with_suffix(".json").write_text(json.dumps(offsets))
-    for at, page in enumerate(pages, 1):
-        (folder / f"{at}.prompt.txt").write_text(_CHECK_WORD.sub("", page), "utf-8")
+    questions, instructions = [], ""
+    for thread, cut in cuts(data):
+        if (thread.id, cut) not in done:
+            excerpt = excerpt_of(request := Request(cut_short(thread, cut)))
+            (instructions, text), units = prompt_files.prompt_of(excerpt, request), excerpt.discussion.units
+            spans = {entry.id: (units[entry.unit].start, units[entry.unit].end) for entry in excerpt.entries}
+            questions.append(prompt_files.Question(thread.id, text, {"id": thread.id, "cut": cut, "spans": spans}))
+    prompt_files.write(f"{instructions}\n{_ADDED}", questions, folder)
 
 
 def keep(folder: Path, labels: Path = PICKS) -> None:
     kept = {(one.id, one.cut): one for one in read_records(labels, Picks)} if labels.exists() else {}
-    for path in sorted(folder.glob("*/*.answer.txt")):
-        offsets = json.loads(path.parent.with_suffix(".json").read_text())
-        for block in path.read_text("utf-8").split("=== ")[1:]:
-            name, _, answer = block.partition(" ")
-            try:
-                asked = offsets[name]
-                kept[asked["id"], asked["cut"]] = picks_of(answer, asked["id"], asked["cut"], asked["spans"])
-            except (KeyError, ValueError, ValidationError) as error:
-                print(f"{path}: left out {name}: {error}", file=sys.stderr)
-    labels.write_text("".join(one.model_dump_json(exclude_defaults=True) + "\n" for one in kept.values()))
+    for asked, answer in prompt_files.answers(folder):
+        try:
+            kept[asked["id"], asked["cut"]] = picks_of(answer, asked["id"], asked["cut"], asked["spans"])
+        except ValueError as error:
+            print(f"Left out {asked['id']}: {error}", file=sys.stderr)
+    write_records(labels, kept.values())
     print(f"{len(kept)} examples have labels.")
 
 

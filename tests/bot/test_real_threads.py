@@ -11,7 +11,8 @@ from summarizer.thread import Thread
 def longer_threads(data, kind):
     with (data / "threads" / "keyed.jsonl").open(encoding="utf-8") as lines:
         threads = (Thread.model_validate_json(line) for line in lines)
-        return list(islice((each for each in threads if each.tracker == kind and each.replies >= 24), 2))
+        ended = (each for each in threads if each.tracker == kind and each.state == "closed")
+        return list(islice((each for each in ended if each.replies >= 24), 2))
 
 
 @pytest.mark.parametrize(

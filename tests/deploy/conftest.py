@@ -13,7 +13,7 @@ ROOT = Path(__file__).parents[2]
 
 @pytest.fixture
 def report(tracker):  # noqa: F811
-    thread = Thread.model_validate_json((ROOT / "examples" / "threads" / "quillpad-2817.json").read_bytes())
+    thread = Thread.model_validate_json((ROOT / "examples" / "threads" / "harbormaster-2061442.json").read_bytes())
     return tracker.load(thread.model_copy(update={"state": "open", "resolution": None}))
 
 

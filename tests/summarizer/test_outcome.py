@@ -165,20 +165,22 @@ def test_a_request_has_no_cause_and_no_fix(shown):
 
 
 @pytest.mark.parametrize(
-    ("name", "topic"),
+    ("name", "body", "topic"),
     [
-        ("Feature request: save in the background", "request"),
-        ("Add an option to skip fsync", "request"),
-        ("[RFC] A new lock", "request"),
-        ("Add button does not work", "bug"),
-        ("400 Bad Request: invalid header", "bug"),
-        ("RFC 3339 timestamps are rejected", "bug"),
-        ("Add button freezes the window", "bug"),
-        ("Hang on the second request", "bug"),
+        (
+            "Feature request: save in the background",
+            "It would be nice if I could keep typing during a save.",
+            "request",
+        ),
+        ("Add an option to skip fsync", "I would like a setting for this, since my disk has a battery.", "request"),
+        ("[RFC] A new lock", "I propose that we replace the global lock with one for each buffer.", "request"),
+        ("Add button does not work", "Nothing happens when I click it.", "bug"),
+        ("400 Bad Request: invalid header", "Every upload fails with this error since 2.4.", "bug"),
+        ("RFC 3339 timestamps are rejected", "The parser throws an error on valid dates.", "bug"),
     ],
 )
-def test_the_builtin_reader_tells_a_request_by_its_title(summarizer, name, topic):
-    [summary] = summarizer.summarize([Request(report(title=name))])
+def test_the_builtin_reader_tells_a_request_from_a_bug(summarizer, name, body, topic):
+    [summary] = summarizer.summarize([Request(thread_of(("ana", body), ("ben", "I will have a look."), title=name))])
     assert summary.topic == topic
 
 

@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import lru_cache
 from math import log1p
 from typing import NamedTuple
 
+from summarizer.outcome import last_turn
 from summarizer.text.parsing.units import Unit
 from summarizer.text.posts import Post
 from summarizer.thread import Thread
@@ -23,6 +24,7 @@ _HEADINGS = [
         r"solution|propos|fix|workaround|cause",
     )
 ]
+_TOGETHER = timedelta(minutes=10)
 _REFERENCE = re.compile(r"#\d|https?://|\b[0-9a-f]{7,40}\b|\d{5}")
 
 
@@ -53,6 +55,12 @@ class PostFeatures(NamedTuple):
     fixed: float
     declined: float
     plain_text: float
+    has_roles: float
+    by_closer: float
+    with_closing: float
+    after_closing: float
+    hours_to_closing: float
+    before_reopening: float
 
 
 class UnitFeatures(NamedTuple):
@@ -142,6 +150,8 @@ def post_features(thread: Thread, posts: Sequence[Post]) -> list[PostFeatures]:
     last_of = {post.comment.author: at for at, post in enumerate(posts)}
     first_of = {post.comment.author: at for at, post in reversed(list(enumerate(posts)))}
     closed, fixed, end = thread.state == "closed", is_fixed(thread), len(posts) - 1
+    closing, reopening = last_turn(thread, "closed", "duplicate") if closed else None, last_turn(thread, "reopened")
+    has_roles = any(post.comment.role for post in posts)
     rows: list[PostFeatures] = []
     for at, post in enumerate(posts):
         comment, before, after = post.comment, posts[max(0, at - 1)].comment, posts[min(end, at + 1)].comment
@@ -176,6 +186,12 @@ def post_features(thread: Thread, posts: Sequence[Post]) -> list[PostFeatures]:
                 fixed=fixed,
                 declined=closed and (not fixed) and bool(thread.resolution),
                 plain_text=thread.markup == "plain",
+                has_roles=has_roles,
+                by_closer=closing is not None and closing.actor == comment.author,
+                with_closing=closing is not None and abs(closing.created - comment.created) < _TOGETHER,
+                after_closing=closing is not None and comment.created > closing.created + _TOGETHER,
+                hours_to_closing=hours_apart(comment.created, closing.created) if closing else 0,
+                before_reopening=reopening is not None and comment.created < reopening.created - _TOGETHER,
             )
         )
     return rows

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from math import log1p, sqrt
-from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -24,6 +23,7 @@ from summarizer.readers.builtin.features import (
     post_features,
     unit_features,
 )
+from summarizer.readers.builtin.inputs import Inputs, Side
 from summarizer.readers.builtin.shortlist import shortlist, tokenize
 from summarizer.text.discussion import Discussion
 from summarizer.text.overlap import Overlap, terms_of
@@ -36,33 +36,11 @@ _RELATED = 6  # with this many older ones that share its rarest words, and with 
 _RARE = 6
 
 
-class Side(NamedTuple):
-    """One row for each unit on one side of each pair."""
-
-    pair: Tensor  # [rows]
-    unit: Tensor  # [rows]
-    features: Tensor  # [rows, SIDE_FEATURES]
-
-
-class Inputs(NamedTuple):
-    """The numbers that the network reads. Posts, units and pairs are named by position."""
-
-    posts: Tensor  # [posts, POST_FEATURES]
-    units: Tensor  # [units, UNIT_FEATURES]
-    post_of: Tensor  # [units]
-    pairs: Tensor  # [pairs, PAIR_FEATURES]
-    reply: Tensor  # [pairs]
-    target: Tensor  # [pairs]
-    sources: Side
-    """The units of each pair's reply."""
-    claims: Side
-    """The units of each pair's target."""
-
-
 @dataclass(frozen=True)
 class Graph:
     discussion: Discussion
     tokens: list[Tokens]
+    """For each unit, and then for the title."""
     inputs: Inputs
 
 
@@ -76,8 +54,10 @@ def build_graph(thread: Thread, tokenizer: CompiledTokenizer) -> Graph:
         _table(list(_unit_rows(thread, posts, overlap)), UNIT_FEATURES),
         torch.tensor(discussion.post_of, dtype=torch.long),
         *_pairs(posts, overlap, references),
+        thread_of=torch.zeros(len(posts), dtype=torch.long),
+        sizes=(len(posts),),
     )
-    return Graph(discussion, tokenize(discussion.units, thread.markup, tokenizer), inputs)
+    return Graph(discussion, tokenize(discussion.units, thread, tokenizer), inputs)
 
 
 def _table(rows: Sequence[Sequence[float]], names: Sequence[str]) -> Tensor:

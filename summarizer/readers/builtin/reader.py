@@ -1,14 +1,16 @@
 """The built-in reader from end to end."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 
 import torch
 
 from summarizer.devices import resolve
 from summarizer.readers.builtin.encoder import load_tokenizer
-from summarizer.readers.builtin.graph import build_graph
-from summarizer.readers.builtin.prediction import Prediction, predict
+from summarizer.readers.builtin.graph import Graph, build_graph
+from summarizer.readers.builtin.inputs import joined
+from summarizer.readers.builtin.prediction import Prediction, predictions
 from summarizer.readers.builtin.statements import reading_of
 from summarizer.readers.builtin.vectors import Vectors
 from summarizer.readers.builtin.weights import SHIPPED, restore
@@ -17,28 +19,47 @@ from summarizer.summary import Device, Request
 from summarizer.text.discussion import Discussion
 from summarizer.thread import Thread
 
+# A CPU gains nothing from batches here, and without them a summary cannot depend on its neighbours.
+_BATCH_UNITS = {"cpu": 1, "cuda": 16_384}
+
+_Encoded = tuple[Graph, torch.Tensor]
+
 
 class BuiltinReader:
     """`folder` holds the base encoder; None means the Hugging Face hub."""
 
     def __init__(self, device: Device, folder: str | None, weights: Path = SHIPPED) -> None:
-        where = resolve(device)
-        encoder, self._network = restore(weights, folder)
+        self._device = resolve(device)
+        encoder, network, self.verifier = restore(weights, folder)
         self._tokenizer = load_tokenizer(folder)
-        self._vectors = Vectors(encoder, where)
+        self._vectors, self._network = Vectors(encoder, self._device), network.to(self._device)
 
     def read(self, requests: Iterable[Request]) -> Iterator[Reading]:
-        """The requests are encoded as one batch."""
+        """The requests are read as one batch."""
         batch = list(requests)
-        for request, prediction in zip(batch, self.predict([request.thread for request in batch]), strict=True):
-            yield reading_of(prediction, request) if prediction else blank(Discussion(request.thread, []))
+        for request, found in zip(batch, self.predict([request.thread for request in batch]), strict=True):
+            yield reading_of(found, self.verifier, request) if found else blank(Discussion(request.thread, []))
 
     def predict(self, threads: Sequence[Thread]) -> list[Prediction | None]:
         """What the network makes of each thread. None for a thread with no text of its own."""
         graphs = [build_graph(thread, self._tokenizer) for thread in threads]
-        matrices = self._vectors.of([graph.tokens for graph in graphs])
+        read = [graph for graph in graphs if graph.discussion.units]
+        encoded = zip(read, self._vectors.of([graph.tokens for graph in read]), strict=True)
+        found = chain.from_iterable(map(self._predict, self._batches(encoded)))
+        return [next(found) if graph.discussion.units else None for graph in graphs]
+
+    def _batches(self, threads: Iterable[_Encoded]) -> Iterator[list[_Encoded]]:
+        batch, size = list[_Encoded](), 0
+        for thread in threads:
+            batch.append(thread)
+            if (size := size + len(thread[1])) >= _BATCH_UNITS[self._device.type]:
+                yield batch
+                batch, size = [], 0
+        yield from [batch] * bool(batch)
+
+    def _predict(self, batch: list[_Encoded]) -> list[Prediction]:
+        graphs, matrices = zip(*batch, strict=True)
+        units, titles = torch.cat([each[:-1] for each in matrices]), torch.stack([each[-1] for each in matrices])
+        inputs = joined([graph.inputs for graph in graphs], self._device)
         with torch.inference_mode():
-            return [
-                predict(graph, self._network(vectors, graph.inputs)) if graph.tokens else None
-                for graph, vectors in zip(graphs, matrices, strict=True)
-            ]
+            return list(predictions(graphs, self._network(units.to(self._device), titles.to(self._device), inputs)))

@@ -12,7 +12,7 @@ from summarizer.readers.builtin.encoder import Tokens
 from summarizer.text.parsing.html import readable
 from summarizer.text.parsing.units import Unit
 from summarizer.text.posts import Post
-from summarizer.thread import Markup
+from summarizer.thread import Thread
 
 _DESCRIPTION_UNITS = 40
 _REPLY_UNITS = 21
@@ -54,12 +54,15 @@ def _ends(units: list[Unit], limit: int) -> list[Unit]:
     return units if len(units) <= limit else units[: limit - tail] + units[-tail:]
 
 
-def tokenize(units: Sequence[Unit], markup: Markup, tokenizer: CompiledTokenizer) -> list[Tokens]:
-    """Each unit's opening tokens."""
-    texts = [unit.text[: 12 * _TOKENS[unit.kind]] for unit in units]
-    texts = [_gist(readable(text) if markup == "html" else text) for text in texts]
+def tokenize(units: Sequence[Unit], thread: Thread, tokenizer: CompiledTokenizer) -> list[Tokens]:
+    """The opening tokens of each unit, and then of the title."""
+    limits = [*(_TOKENS[unit.kind] for unit in units), _TOKENS["text"]]
+    texts = [
+        text[: 12 * most] for text, most in zip([*(unit.text for unit in units), thread.title], limits, strict=True)
+    ]
+    texts = [_gist(readable(text) if thread.markup == "html" else text) for text in texts]
     encoded = tokenizer.encode_batch(texts, add_special_tokens=False, encode_special_tokens=True, padding=None)
-    return [(_START, *map(int, one.ids[: _TOKENS[unit.kind] - 1])) for unit, one in zip(units, encoded, strict=True)]
+    return [(_START, *map(int, one.ids[: most - 1])) for most, one in zip(limits, encoded, strict=True)]
 
 
 @lru_cache(maxsize=8192)

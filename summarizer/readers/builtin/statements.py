@@ -1,62 +1,90 @@
-"""From the network's scores for single units to the runs of them that could be a line."""
+"""From the network's scores for single units to whole lines, each with the verifier's confidence."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cache
-from itertools import pairwise
+from itertools import islice, product
 
 import numpy as np
 
+from summarizer.readers.builtin import evidence
+from summarizer.readers.builtin.network import HELD, WHOLE
 from summarizer.readers.builtin.prediction import Prediction
-from summarizer.readers.reading import CLAIMS, FACTS, SECTION_OF_FACT, VERDICTS, Floats, Reading, Statement
+from summarizer.readers.builtin.verifier import Verifier
+from summarizer.readers.reading import FACTS, SECTION_OF_FACT, VERDICTS, Floats, Held, Link, Reading, Statement
 from summarizer.summary import DEFAULT_WORDS, Request
 from summarizer.text.discussion import Discussion
-from summarizer.text.passages import Passages
+from summarizer.text.passages import Passage, Passages
 from summarizer.text.posts import words_of
-from summarizer.text.stages import hints_at_a_fix, topic_of
+from summarizer.text.stages import hints_at_a_fix
 
-_CONFIRMED_FIX = 1.3  # The bonus for a fix that the thread bears out, chosen on the validation threads.
-_NO_FIX = 0.15
-_WORDS_PER_SEED = 10
-_WARNING_SEEDS = 6
+_CAUSE, _SOLUTION = FACTS.index("cause"), FACTS.index("solution")
+_SEEDS = (6, 3, 5, 6, 5)  # For each of FACTS, within the default budget.
+_WARNING_SEEDS = 3
 _PIN_SEEDS = 3
-_REACH = 2
+_HOPELESS = 0.03
+_FAINT_DOUBT = 0.15
+_REACH = 5
+_RUNS_PER_SEED = 2
+_SETTLED = 0.7
+_UNSOLVED = 0.7
 _ENGLISH = frozenset(
     "the and that this with for not but it you have was are when can be of same works there should from".split()  # noqa: SIM905
 )
 
 
-def reading_of(prediction: Prediction, request: Request) -> Reading:
-    """Statements are built only around the most salient and the most doubted units, which bounds the time."""
-    discussion, statements = prediction.graph.discussion, _Statements(prediction)
+def reading_of(prediction: Prediction, verifier: Verifier, request: Request) -> Reading:
+    """Lines are built only around the likeliest units, which bounds the time."""
+    discussion, lines = prediction.graph.discussion, _Lines(prediction, verifier)
     numbers = np.array([post.comment.number for post in discussion.posts])[discussion.post_of]
-    confirmed, refuted, mixed = (prediction.verdict[:, VERDICTS.index(name)] for name in VERDICTS)
-    worth = prediction.fact.copy()
-    worth[:, FACTS.index("solution")] += _CONFIRMED_FIX * (confirmed * prediction.claim[:, CLAIMS.index("solution")])
-
-    def best(scores: Floats, count: int) -> list[int]:
-        allowed = scores * np.isin(numbers, list(request.dropped), invert=True)
-        return [unit for unit in np.argsort(-allowed, kind="stable")[:count].tolist() if allowed[unit] > 0]
-
-    salience, english = worth.sum(1), _is_english(discussion)
-    seeds = best(salience, max(request.max_words, DEFAULT_WORDS) // _WORDS_PER_SEED)
+    allowed, good = np.isin(numbers, list(request.dropped), invert=True), prediction.good
+    scale = max(request.max_words, DEFAULT_WORDS) / DEFAULT_WORDS
+    seeds = [
+        (unit, kind)
+        for kind, count in enumerate(_SEEDS)
+        for rank, unit in enumerate(_best(good[:, kind] * allowed, round(count * scale)))
+        if good[unit, kind] > _HOPELESS / scale or not rank
+    ]
+    doubt = prediction.warning + prediction.verdict[:, VERDICTS.index("refuted")]
+    for unit in _best(doubt * allowed * (doubt > _FAINT_DOUBT), _WARNING_SEEDS):
+        seeds.append((unit, max(_CAUSE, _SOLUTION, key=lambda kind: prediction.wrong[unit, kind])))
+    pinned = {
+        number: lines.around(
+            (unit, int(good[unit].argmax())) for unit in _best(good.max(1) * (numbers == number), _PIN_SEEDS)
+        )
+        for number in request.pinned
+    }
+    english = _is_english(discussion)
+    is_request, unsolved = (float(prediction.whole[WHOLE.index(name)]) for name in ("request", "unsolved"))
+    # The network learned from English alone, so in another language it backs no mark and is sure of no line.
+    links = [_verified(link, prediction, verifier) for link in prediction.links] if english else []
+    statements = [one if english else replace(one, confidence=(1 + one.confidence) / 4) for one in lines.around(seeds)]
     return Reading(
         discussion,
-        prediction.fact,
-        worth,
+        (prediction.pick + prediction.fact) / 2,
         prediction.verdict,
-        # The network learned from English alone, so it backs no mark in another language.
-        prediction.links if english else [],
-        statements.around(seeds + best(refuted + mixed, _WARNING_SEEDS)),
-        {number: statements.around(best(salience * (numbers == number), _PIN_SEEDS)) for number in request.pinned},
-        topic_of(request.thread),
-        english and _offers_no_fix(discussion, worth[:, FACTS.index("solution")], refuted),
+        links,
+        statements,
+        pinned,
+        "request" if is_request > 0.5 else "bug",
+        english and unsolved > _UNSOLVED and not _hints_at_a_fix(prediction),
     )
 
 
-def _offers_no_fix(discussion: Discussion, worth: Floats, refuted: Floats) -> bool:
-    """The network overlooks fixes too often to be believed alone, so the wording must not hint at one either."""
-    standing = (unit.text for unit, doubt in zip(discussion.units, refuted, strict=True) if doubt < 0.5)
-    return (worth * (1 - refuted)).max(initial=0) < _NO_FIX and not any(map(hints_at_a_fix, standing))
+def _best(scores: Floats, count: int) -> list[int]:
+    return [unit for unit in np.argsort(-scores, kind="stable")[:count].tolist() if scores[unit] > 0]
+
+
+def _verified(link: Link, prediction: Prediction, verifier: Verifier) -> Link:
+    """The chance that it judges its likeliest unit becomes the verifier's."""
+    right, most = verifier.mark(evidence.of_mark(prediction, link), link.sign), max(link.about.values())
+    return replace(link, chance=right, about={unit: share / most for unit, share in link.about.items()})
+
+
+def _hints_at_a_fix(prediction: Prediction) -> bool:
+    """The network overlooks fixes too often to be believed alone that there is none."""
+    units, refuted = prediction.graph.discussion.units, prediction.verdict[:, VERDICTS.index("refuted")]
+    return any(hints_at_a_fix(unit.text) for unit, doubt in zip(units, refuted, strict=True) if doubt < 0.5)
 
 
 def _is_english(discussion: Discussion) -> bool:
@@ -64,40 +92,55 @@ def _is_english(discussion: Discussion) -> bool:
     return 20 * sum(word in _ENGLISH for word in words) >= len(words)
 
 
-class _Statements:
-    def __init__(self, prediction: Prediction) -> None:
-        self._prediction = prediction
-        self._units = prediction.graph.discussion.units
-        self._follows = cache(Passages(prediction.graph.discussion).follows)
-        self._needs: list[list[float]] = prediction.needs.tolist()
+class _Lines:
+    def __init__(self, prediction: Prediction, verifier: Verifier) -> None:
+        self._prediction, self._verifier = prediction, verifier
+        self._passages = Passages(prediction.graph.discussion)
+        self._follows = cache(self._passages.follows)
 
-    def around(self, seeds: list[int]) -> list[Statement]:
-        """Each seed with up to two neighbours each way."""
-        spans = dict.fromkeys(span for seed in seeds for span in _near(seed))
-        return [self._statement(span) for span in spans if self._is_run(span)]
+    def around(self, seeds: Iterable[tuple[int, int]]) -> list[Statement]:
+        """The likeliest lines that hold each unit, for the position in `FACTS` that comes with it."""
+        found: dict[tuple[range, int], Statement] = {}
+        for unit, kind in seeds:
+            runs = (run for run in self._runs(unit) if len(run) == 1 or not self._opens_elsewhere(run, kind))
+            fitting = ((run, passage) for run in runs if (passage := self._passages.of(run)))
+            for run, passage in islice(fitting, _RUNS_PER_SEED):
+                if (passage.units, kind) not in found:
+                    found[passage.units, kind] = self._statement(run, passage, kind)
+        return list(found.values())
 
-    def _is_run(self, span: range) -> bool:
-        return 0 <= span.start < span.stop <= len(self._units) and all(map(self._follows, span[1:]))
+    def _opens_elsewhere(self, run: range, kind: int) -> bool:
+        """Whether it would take in another section's line, as a fix may take in the cause before it."""
+        picked = self._prediction.pick[run.start]
+        return bool(picked.argmax() != kind and picked.max() > 0.5)
 
-    def _statement(self, span: range) -> Statement:
-        """Its salient units decide where it belongs."""
-        rows = slice(span.start, span.stop)
-        fact, role = self._prediction.fact[rows], self._prediction.role[rows]
-        salience = fact.sum(1) + 1e-6
-        fits = salience @ role / salience.sum()
-        kind = int((fits * (fact.sum(0) + 0.2 * salience.sum())).argmax())
-        return Statement(span, SECTION_OF_FACT[kind], self._clarity(span), float(fits[kind]))
-
-    def _clarity(self, span: range) -> float:
-        _, looks_back, _, leans = self._needs[span.start]
-        _, _, looks_on, trails = self._needs[span[-1]]
-        clarity = (1 - looks_back - leans) * (1 - looks_on) * (1 - trails / 2 if len(span) > 1 else 1)
-        return clarity * 0.9 ** sum(
-            a.block != b.block and b.kind == "text" and b.step is None and not a.text.endswith(":")
-            for a, b in pairwise(self._units[span.start : span.stop])
+    def _runs(self, unit: int) -> list[range]:
+        """The few likeliest, and last the unit alone, in case none of them fits."""
+        ends = product(self._ends(unit, -1), self._ends(unit, 1))
+        likeliest = sorted(ends, key=lambda pair: -pair[0][1] * pair[1][1])[: 2 * _RUNS_PER_SEED]
+        return list(
+            dict.fromkeys([*(range(first, last + 1) for (first, _), (last, _) in likeliest), range(unit, unit + 1)])
         )
 
+    def _ends(self, unit: int, step: int) -> Iterator[tuple[int, float]]:
+        """Where a line that holds the unit may end in this direction, and how likely that is."""
+        going = 1.0
+        for at in range(unit, unit + step * _REACH, step):
+            stops = float(self._prediction.ends[at, int(step > 0)])
+            if not self._follows(at + (step > 0)):
+                yield at, going
+                return
+            yield at, going * stops
+            going *= 1 - stops
 
-def _near(unit: int) -> Iterator[range]:
-    for before in range(_REACH + 1):
-        yield from (range(unit - before, unit + after + 1) for after in range(min(_REACH, _REACH + 1 - before) + 1))
+    def _statement(self, run: range, passage: Passage, kind: int) -> Statement:
+        seen, section = evidence.of_line(self._prediction, passage, kind), SECTION_OF_FACT[kind]
+        confidence, risk = self._verifier.line(seen, section)
+        as_warning = self._verifier.line(seen, "disputed")
+        clarity = evidence.clarity(self._prediction, passage.units)
+        return Statement(run, section, confidence, self._held(passage.units, kind), risk, as_warning, clarity)
+
+    def _held(self, units: range, kind: int) -> Held:
+        main = units[self._prediction.good[units, kind].argmax()]
+        settled, decided = (self._prediction.held[main, HELD.index(name)] for name in ("settled", "decided"))
+        return "suggested" if settled + decided < _SETTLED else "decided" if decided > settled else "settled"

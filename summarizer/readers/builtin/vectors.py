@@ -15,19 +15,28 @@ _REMEMBERED = 30_000  # About 60 MB: the units of some 250 long threads.
 _BATCH_TOKENS = {"cpu": 2048, "cuda": 131_072}  # On a CPU, a batch should stay in the cache.
 
 
+def batches(texts: list[Tokens], device: torch.device) -> Iterator[list[Tokens]]:
+    start = size = 0
+    for at, text in enumerate(texts, 1):
+        size += len(text)
+        if size >= _BATCH_TOKENS[device.type] or at == len(texts):
+            yield texts[start:at]
+            start, size = at, 0
+
+
 class Vectors:
     """An encoder on its device, with a bounded memory of its latest results."""
 
     def __init__(self, encoder: Encoder, device: torch.device) -> None:
         # The weights are rounded alike for every precision, so that machines and devices agree on more lines.
         self._encoder = encoder.bfloat16().to(device, quick_precision(device))
-        self._batch_tokens = _BATCH_TOKENS[device.type]
+        self._device = device
         self._known: OrderedDict[Tokens, NDArray[np.float32]] = OrderedDict()
 
     def of(self, threads: Sequence[Sequence[Tokens]]) -> list[Tensor]:
         """For each thread, a matrix on the CPU with one row for each of its texts."""
         wanted = dict.fromkeys(text for texts in threads for text in texts)
-        for batch in self._batches(sorted((text for text in wanted if text not in self._known), key=len)):
+        for batch in batches(sorted((text for text in wanted if text not in self._known), key=len), self._device):
             self._known.update(zip(batch, map(np.copy, self._encode(batch).numpy()), strict=True))
         found = [np.array([self._known[text] for text in texts], np.float32).reshape(-1, WIDTH) for texts in threads]
         for text in wanted:
@@ -35,14 +44,6 @@ class Vectors:
         while len(self._known) > _REMEMBERED:
             self._known.popitem(last=False)
         return [torch.from_numpy(rows) for rows in found]
-
-    def _batches(self, texts: list[Tokens]) -> Iterator[list[Tokens]]:
-        start = size = 0
-        for at, text in enumerate(texts, 1):
-            size += len(text)
-            if size >= self._batch_tokens or at == len(texts):
-                yield texts[start:at]
-                start, size = at, 0
 
     def _encode(self, texts: list[Tokens]) -> Tensor:
         try:

@@ -114,7 +114,9 @@ class Kills:
 
     def _stop_and_check(self, trackers):
         for each in self.running:
-            assert processes.stop(each) == 0, self._log()[-2000:]
+            each.terminate()
+            each.join()
+            assert each.exitcode == 0, self._log()[-2000:]
         self._check_stories()
         assert "Traceback" not in self._log(), self._log()
         for story in self.stories:

@@ -2,7 +2,6 @@
 
 import multiprocessing
 import os
-import signal
 import sys
 import time
 from datetime import timedelta
@@ -27,10 +26,8 @@ _CONTEXT.set_forkserver_preload(
 
 def start(config, env, settle=policy.SETTLE):
     """Returns the running process. Its standard error is added to bot.log, beside the config."""
-    hears_signals = _CONTEXT.Event()
-    process = _CONTEXT.Process(target=_run, args=(config, env, settle.total_seconds(), hears_signals), daemon=True)
+    process = _CONTEXT.Process(target=_run, args=(config, env, settle.total_seconds()), daemon=True)
     process.start()
-    process.hears_signals = hears_signals
     return process
 
 
@@ -43,21 +40,7 @@ def wait_until(condition, processes, seconds):
     return met
 
 
-def stop(process):
-    """With SIGTERM, once the process has come far enough to handle that. Returns its exit code."""
-    assert process.hears_signals.wait(60)
-    process.terminate()
-    process.join()
-    return process.exitcode
-
-
-def _run(config, env, settle, hears_signals):
-    def handle(number, handler, install=signal.signal):
-        install(number, handler)
-        if number == signal.SIGTERM:
-            hears_signals.set()
-
-    signal.signal = handle
+def _run(config, env, settle):
     os.environ.update(env)
     sys.argv = ["bugbrief", "run", "--config", str(config)]
     sys.stderr = config.with_suffix(".log").open("a", buffering=1)

@@ -1,47 +1,49 @@
 """Selection and marks, on readings that are written by hand, so that each rule is seen apart from the network."""
 
-import numpy as np
+from dataclasses import replace
+
 import pytest
 
 from summarizer.brief.method import summarize
-from summarizer.readers.builtin.encoder import load_tokenizer
-from summarizer.readers.builtin.graph import build_graph
-from summarizer.readers.builtin.network import NEEDS
-from summarizer.readers.builtin.prediction import Prediction
-from summarizer.readers.builtin.statements import reading_of
-from summarizer.readers.reading import CLAIMS, FACTS, VERDICTS, Link
+from summarizer.readers.reading import SECTION_OF_FACT, VERDICTS, Link, Statement, blank
 from summarizer.summary import Request
+from summarizer.text.discussion import Discussion
+from summarizer.text.posts import read_posts
 from tests.summarizer.threads import thread_of
 
-TOKENIZER = load_tokenizer(None)
 PROBLEM = ("ana", "The editor hangs when it is saving.")
 FIX = ("ben", "Turn the fsync option off. The weather is fine.")
 FAILURE = ("cy", "Hello there. @ben it hangs just the same.")
 
 
-def summarized(posts, said, links=(), **request):
-    """`said` maps a unit's first words to its labels. A link is a reply's words, a sign and a claim's words."""
-    graph = build_graph(thread_of(*posts), TOKENIZER)
+def summary_of(posts, said, links=(), **request):
+    """`said` maps a unit's first words to its section and verdict, or to a statement's fields.
+
+    A link is a reply's words, a sign and a claim's words.
+    """
+    asked = Request(thread := thread_of(*posts), **request)
+    reading = blank(discussion := Discussion(thread, read_posts(thread)))
 
     def at(words):
-        return next(index for index, unit in enumerate(graph.discussion.units) if unit.text.startswith(words))
+        return next(index for index, unit in enumerate(discussion.units) if unit.text.startswith(words))
 
-    tables = {
-        names: np.full((len(graph.discussion.units), len(names)), 0.001, np.float32)
-        for names in (FACTS, CLAIMS, VERDICTS, NEEDS)
-    }
-    for words, labels in ({"The editor": "problem"} | said).items():
-        for names, table in tables.items():
-            table[at(words), [names.index(label) for label in labels.split() if label in names]] = 0.9
-    made = []
+    statements, made = [], []
+    for words, given in ({"The editor": "problem"} | said).items():
+        fields = {"confidence": 0.9} | (given if isinstance(given, dict) else {"section": given})
+        section, *verdicts = fields.pop("section").split()
+        reading.fact[at(words), SECTION_OF_FACT.index(section)] = 0.9
+        reading.verdict[at(words), [VERDICTS.index(name) for name in verdicts]] = 0.9
+        statements.append(Statement(range(at(words), at(words) + fields.pop("units", 1)), section, **fields))
     for source, sign, claim, *chance in links:
-        target = graph.discussion.post_of[at(claim)]
-        about = {
-            unit: 0.9 * (unit == at(claim)) for unit, post in enumerate(graph.discussion.post_of) if post == target
-        }
-        made.append(Link(graph.discussion.post_of[at(source)], target, sign, *chance or [0.95], about, at(source)))
-    asked = Request(graph.discussion.thread, **request)
-    return summarize(reading_of(Prediction(graph, *tables.values(), tables[FACTS], made), asked), asked).items[1:]
+        ends = (discussion.post_of[at(words)] for words in (source, claim))
+        made.append(Link(*ends, sign, *chance or [0.95], {at(claim): 1.0}, at(source)))
+    pinned = {number: [Statement(discussion.units_of(number), "status", 0.1)] for number in asked.pinned}
+    return summarize(replace(reading, links=made, statements=statements, pinned=pinned), asked)
+
+
+def summarized(*arguments, **request):
+    """The lines after the problem."""
+    return summary_of(*arguments, **request).items[1:]
 
 
 def test_a_confirmed_fix_names_each_person_once_and_never_its_author():
@@ -82,21 +84,12 @@ def test_a_fix_that_works_for_some_keeps_its_place_and_both_marks():
     assert (item.section, item.confirmed_by, item.disputed_by) == ("solution", (3,), (2,))
 
 
-def test_a_thread_in_another_language_gets_no_marks():
-    posts = [
-        ("ana", "The editor hängt beim Speichern auf einem Netzlaufwerk, und zwar jedes einzelne Mal seit gestern.")
-    ]
-    posts += [("ben", "Schalte fsync in den Einstellungen aus."), ("cy", "Das klappt bei mir, vielen Dank dafür.")]
-    [item] = summarized(posts, {"Schalte": "solution confirmed"}, [("Das", 1, "Schalte")])
-    assert item.confirmed_by == ()
-
-
 @pytest.mark.parametrize(
     ("body", "said"),
     [
-        ("Try this:\n```\nset nofsync\n```", {"Try": "solution next"}),
-        ("Try this:\n```\nset nofsync\n```", {"set": "solution previous"}),
-        ("The lock is kept. That blocks the renderer.", {"That": "cause previous"}),
+        ("Try this:\n```\nset nofsync\n```", {"Try": "solution"}),
+        ("Try this:\n```\nset nofsync\n```", {"set": "solution"}),
+        ("The lock is kept. That blocks the renderer.", {"That": "cause"}),
         ("1. Mount a share\n2. Open a file\n3. Type\n4. Save it", {"Open": "reproduction"}),
     ],
 )
@@ -104,33 +97,42 @@ def test_a_line_comes_with_what_it_needs_to_make_sense(body, said):
     assert [item.text for item in summarized([PROBLEM, ("ben", body)], said)] == [body]
 
 
-def test_a_line_that_leans_on_another_comment_is_left_out():
-    assert summarized([PROBLEM, ("ben", "That fixed it.")], {"That": "solution more"}) == ()
+@pytest.mark.parametrize("doubt", [{"confidence": 0.2}, {"risk": 0.4}])
+def test_a_line_that_is_unlikely_to_be_good_or_may_mislead_is_left_out(doubt):
+    assert summarized([PROBLEM, FIX], {"Turn": {"section": "solution"}})
+    assert summarized([PROBLEM, FIX], {"Turn": {"section": "solution"} | doubt}) == ()
+
+
+def test_a_warning_is_shown_by_the_confidence_in_it_as_a_warning():
+    def shown(**fields):
+        said = {"Turn": {"section": "solution refuted"} | fields}
+        return [item.section for item in summarized([PROBLEM, FIX, FAILURE], said, [("@ben", -1, "Turn")])]
+
+    assert shown(confidence=0.05, risk=0.9, as_warning=(0.9, 0.1)) == ["disputed"]
+    assert shown(confidence=0.9, as_warning=(0.1, 0.1)) == shown(as_warning=(0.9, 0.5)) == []
 
 
 def test_steps_that_break_off_say_so():
     body = "1. Mount a share\n2. Open a file\n3. Wait " + "and wait " * 40
-    [item] = summarized([PROBLEM, ("ben", body)], {"Mount": "reproduction", "Open": "reproduction"})
+    [item] = summarized([PROBLEM, ("ben", body)], {"Mount": {"section": "reproduction", "units": 2}})
     assert item.text == "1. Mount a share\n2. Open a file […]"
 
 
 def test_a_list_that_breaks_off_after_its_lead_in_says_so():
     body = "Delete three files:\n- the cache\n- the lock " + "and the lock " * 30
-    [item] = summarized([PROBLEM, ("ben", body)], {"Delete": "solution next"})
+    [item] = summarized([PROBLEM, ("ben", body)], {"Delete": "solution"})
     assert item.text == "Delete three files:\n- the cache […]"
 
 
 def test_expected_behaviour_is_not_shown_without_its_heading():
     posts = [PROBLEM, ("ben", "### Expected behavior\nSaves finish at once.\n### Actual behavior\nWindows freeze.")]
-    assert [item.text for item in summarized(posts, {"Saves": "problem", "Windows": "problem"})] == [
-        "### Expected behavior\n\nSaves finish at once.",
-        "Windows freeze.",
-    ]
+    shown = [item.text for first in ("Saves", "Windows") for item in summarized(posts, {first: "cause"})]
+    assert shown == ["### Expected behavior\n\nSaves finish at once.", "Windows freeze."]
 
 
 def test_a_reply_that_earns_a_mark_gets_no_line_of_its_own():
     posts = [PROBLEM, FIX, ("cy", "That works.")]
-    items = summarized(posts, {"Turn": "solution confirmed", "That": "outcome"}, [("That", 1, "Turn")])
+    items = summarized(posts, {"Turn": "solution confirmed", "That": "status"}, [("That", 1, "Turn")])
     assert [item.comment for item in items] == [1]
 
 
@@ -143,3 +145,27 @@ def test_a_pinned_comment_is_always_quoted_and_a_dropped_one_never():
     posts, said = [PROBLEM, FIX, ("cy", "What a lovely editor.")], {"Turn": "solution"}
     items = summarized(posts, said, pinned=frozenset({2}), dropped=frozenset({1}))
     assert [item.comment for item in items] == [2]
+
+
+def test_only_a_very_short_thread_shows_a_fix_of_which_the_reader_is_unsure():
+    said, chatter = {"Turn": {"section": "solution", "confidence": 0.4}}, [("cy", "What a lovely editor.")] * 8
+    assert [len(summarized([PROBLEM, FIX, *more], said)) for more in ([], chatter)] == [1, 0]
+
+
+def test_lines_that_are_each_safe_enough_are_not_shown_if_together_they_are_not():
+    posts = [PROBLEM, FIX, ("cy", "A lock is kept."), ("dee", "We will ship a patch soon.")]
+    sections = {"Turn": "solution", "A lock": "cause", "We": "status"}
+    for risk, count in [(0.01, 3), (0.08, 2), (0.15, 1)]:
+        assert len(summarized(posts, {key: {"section": name, "risk": risk} for key, name in sections.items()})) == count
+
+
+@pytest.mark.parametrize(
+    ("risk", "role", "sure"), [(0.1, "contributor", True), (0.18, "contributor", False), (0.18, "maintainer", True)]
+)
+def test_a_line_may_be_safe_enough_for_a_request_and_not_for_an_unasked_post(risk, role, sure):
+    posts, said = (
+        [PROBLEM, (*FIX, {"role": role}), ("cy", "That works.")],
+        {"section": "solution confirmed", "risk": risk},
+    )
+    summary = summary_of(posts, {"Turn": said}, [("That", 1, "Turn")])
+    assert (len(summary.items), summary.sure) == (2, sure)

@@ -169,3 +169,10 @@ def test_any_answer_gives_an_error_or_a_verbatim_summary(endpoint, read, lines, 
     else:
         assert_sound(summary, THREAD, words)
         assert all(item.reply for item in summary.items if item.section == "disputed")
+
+
+def test_a_second_problem_line_is_shown_only_in_place_of_the_first(endpoint, read):
+    for opening, shown in [("The editor hangs on save.", 0), ("Your idiotic editor hangs, you morons.", 1)]:
+        endpoint.says(PROBLEM, line("problem", "1.1"))
+        thread = thread_of(("ana", opening), ("ben", "Every write to a share blocks the window."))
+        assert brief(read(thread)) == [("problem", shown, (), ())]
