@@ -32,6 +32,7 @@ class _Selection:
         self._marks: set[int] = set()
         """What a mark already says needs no line of its own, unless it is a fix too."""
         self._words_left = request.max_words
+        self._is_short = len(reading.discussion.posts) <= _FEW_POSTS
         self._bar = min(1, DEFAULT_WORDS / request.max_words)
         """A longer budget lowers the bars, or it would show the same lines again."""
 
@@ -50,13 +51,15 @@ class _Selection:
         while self._add_best(standing):
             pass
         self._add_warnings([line for line in shown if line.section == "disputed"])
-        if not self._chosen:  # The reader is at a loss, as with another language, but a fair guess still helps.
+        # Where the reader is at a loss, as with another language, a fair guess at the problem still helps.
+        unpinned = [line for line in self._chosen if line.comment not in self._request.pinned]
+        if (self._is_short or not unpinned) and all(line.section != "problem" for line in self._chosen):
             self._add_one([line for line in every if line.section == "problem" and line.confidence >= tuning.alone])
         return self._chosen
 
     def _is_needed(self, fix: Candidate) -> bool:
         """The best fix needs less confidence if it is backed, or if the thread has hardly anything else."""
-        if len(self._reading.discussion.posts) <= _FEW_POSTS:
+        if self._is_short:
             return fix.confidence >= self._tuning.alone
         return bool(fix.confirmation or fix.assessment.protected) and fix.confidence >= self._bar * self._tuning.needed
 

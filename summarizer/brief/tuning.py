@@ -35,7 +35,7 @@ class Tuning:
     needed: float = 0.5
     """To be shown, and to be shown as the problem or as a confirmed fix."""
     alone: float = 0.25
-    """To be shown as the problem where nothing else is, or as a very short thread's fix."""
+    """To be shown as the problem where nothing else is, or as a very short thread's problem or fix."""
     sure: float = 0.6
     """To count towards an unasked post, or to change a standing summary."""
     retold: float = 0.9

@@ -25,7 +25,8 @@ _WRAP = re.compile(r"[ \t]*\r?\n[ \t]*(?=[^\s>])")
 _BREAK = re.compile(r"\s(?:\s|[`~]{3,}\w*)*")
 _ANNOUNCED = re.compile(r"pass|pwd|secret|key|token|cookie|phone|account|card|iban", re.I)
 _WORD = re.compile(r"\S+")
-_TELLS_OF_FAILURE = re.compile(r"\b(?:error|fail|crash|exception|problem|issue|message|abort|panic)", re.I)
+_TELLS_OF_FAILURE = re.compile(r"\b(?:error|fail|crash|exception|message|abort|panic)", re.I)
+_ADVISES = re.compile(r"\b(?:fix|patch|diff|work.?around|avoid|solv|use |set |add |put |apply|config|script)", re.I)
 
 
 class Quotation(NamedTuple):
@@ -67,7 +68,7 @@ def quote(body: str, units: Sequence[Unit], thought: Thought) -> Quotation | Non
     listed = thought.part_of_list or sum(unit.bullet is not None for unit in shown) > (shown[0].bullet is not None)
     alone = len(groups) == 1 and not heading and not shown[0].quoted
     told = [thought.heading, *(unit.text[:300] for unit in shown if unit.kind == "text")]
-    failed = any(map(_TELLS_OF_FAILURE.search, told))
+    failed = any(map(_TELLS_OF_FAILURE.search, told)) and not any(map(_ADVISES.search, told))
     for whole in (True, False):
         pieces = [
             *heading,

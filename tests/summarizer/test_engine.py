@@ -75,10 +75,15 @@ def test_a_thread_in_another_language_still_gets_a_summary(summarizer):
         ("ana", "@ben спасибо, теперь всё работает!"),
     )
     summary = one(summarizer, thread)
-    assert summary.items
+    assert [(item.section, item.comment) for item in summary.items] == [("problem", 0)]
     assert not summary.sure
     assert_sound(summary, thread)
     assert not any(item.confirmed_by or item.disputed_by for item in summary.items)
+
+
+def test_terse_english_is_read_as_english(summarizer):
+    thread = thread_of(("ana", "Editor crashes on save."), ("mia", "Fixed in 2.1.", {"role": "maintainer"}))
+    assert [item.comment for item in one(summarizer, thread).items] == [0, 1]
 
 
 def test_the_encoder_can_come_from_a_folder(summarizer, tmp_path):

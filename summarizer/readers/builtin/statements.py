@@ -26,6 +26,7 @@ _HOPELESS = 0.03
 _FAINT_DOUBT = 0.15
 _REACH = 5
 _RUNS_PER_SEED = 2
+_TERSE = 40
 _SETTLED = 0.7
 _UNSOLVED = 0.7
 _ENGLISH = frozenset(
@@ -35,7 +36,7 @@ _ENGLISH = frozenset(
 
 def reading_of(prediction: Prediction, verifier: Verifier, request: Request) -> Reading:
     """Lines are built only around the likeliest units, which bounds the time."""
-    discussion, lines = prediction.graph.discussion, _Lines(prediction, verifier)
+    discussion, lines = prediction.graph.discussion, _Lines(prediction, verifier, request.max_words)
     numbers = np.array([post.comment.number for post in discussion.posts])[discussion.post_of]
     allowed, good = np.isin(numbers, list(request.dropped), invert=True), prediction.good
     scale = max(request.max_words, DEFAULT_WORDS) / DEFAULT_WORDS
@@ -56,9 +57,13 @@ def reading_of(prediction: Prediction, verifier: Verifier, request: Request) -> 
     }
     english = _is_english(discussion)
     is_request, unsolved = (float(prediction.whole[WHOLE.index(name)]) for name in ("request", "unsolved"))
-    # The network learned from English alone, so in another language it backs no mark and is sure of no line.
+    # The network learned from English alone. In another language it backs no mark, and only guesses at the problem.
     links = [_verified(link, prediction, verifier) for link in prediction.links] if english else []
-    statements = [one if english else replace(one, confidence=(1 + one.confidence) / 4) for one in lines.around(seeds)]
+    statements = lines.around(seeds)
+    if not english and not _is_terse(discussion):
+        statements = [
+            replace(one, confidence=(1 + one.confidence) / 4) for one in statements if one.section == "problem"
+        ]
     return Reading(
         discussion,
         (prediction.pick + prediction.fact) / 2,
@@ -92,9 +97,15 @@ def _is_english(discussion: Discussion) -> bool:
     return 20 * sum(word in _ENGLISH for word in words) >= len(words)
 
 
+def _is_terse(discussion: Discussion) -> bool:
+    """A few words of English may hold none of its commonest."""
+    text = " ".join(unit.text[:200] for unit in discussion.units[:100] if unit.kind == "text")
+    return len(words_of(text)) < _TERSE and all(letter.isascii() for letter in text if letter.isalpha())
+
+
 class _Lines:
-    def __init__(self, prediction: Prediction, verifier: Verifier) -> None:
-        self._prediction, self._verifier = prediction, verifier
+    def __init__(self, prediction: Prediction, verifier: Verifier, max_words: int) -> None:
+        self._prediction, self._verifier, self._max_words = prediction, verifier, max_words
         self._passages = Passages(prediction.graph.discussion)
         self._follows = cache(self._passages.follows)
 
@@ -103,7 +114,11 @@ class _Lines:
         found: dict[tuple[range, int], Statement] = {}
         for unit, kind in seeds:
             runs = (run for run in self._runs(unit) if len(run) == 1 or not self._opens_elsewhere(run, kind))
-            fitting = ((run, passage) for run in runs if (passage := self._passages.of(run)))
+            fitting = (
+                (run, passage)
+                for run in runs
+                if (passage := self._passages.of(run)) and passage.words <= self._max_words
+            )
             for run, passage in islice(fitting, _RUNS_PER_SEED):
                 if (passage.units, kind) not in found:
                     found[passage.units, kind] = self._statement(run, passage, kind)

@@ -169,3 +169,11 @@ def test_a_line_may_be_safe_enough_for_a_request_and_not_for_an_unasked_post(ris
     )
     summary = summary_of(posts, {"Turn": said}, [("That", 1, "Turn")])
     assert (len(summary.items), summary.sure) == (2, sure)
+
+
+def test_a_pin_does_not_cost_an_unsure_problem_line_its_place():
+    posts, said = (
+        [PROBLEM, *[("cy", "What a lovely editor.")] * 9],
+        {"The editor": {"section": "problem", "confidence": 0.4}},
+    )
+    assert [item.comment for item in summary_of(posts, said, pinned=frozenset({2})).items] == [0, 2]

@@ -154,6 +154,8 @@ OUTPUT = "".join(f"checking part {at} of the disk\n" for at in range(30))
         ("It fails with:", 'echo "ERROR: the index cannot be locked"', False),
         ("It fails with:", "error: return -1;", False),
         ("It fails with:", "WARNING: failed to reach the update server", False),
+        ("To avoid the error, use this config:", "error: ignore and continue", False),
+        ("This patch fixes the crash:", " error: expected one of two things", False),
         ("Run all of this:", "ERROR: the index cannot be locked", False),
     ],
 )
