@@ -84,5 +84,5 @@ def test_the_refitted_ranking_learns_from_other_bugs_and_never_from_its_own(summ
     texts = ("The editor hangs on save.", "It began last week.", "The lock is never released.", "Nice weather.")
     reports = [report_of(*texts, gold=gold, bug=bug) for bug, gold in (("1", "1"), ("1", "1"), ("2", "3"))]
     readings = summarizer.load("brief").reader.predict([report.thread for report in reports])
-    system = refit({"SDS": reports}, dict(zip(reports, readings, strict=True)))
+    system = refit({"SDS": reports}, {of: (one, one.fact.sum(1)) for of, one in zip(reports, readings, strict=True)})
     assert [system(report, budget_of(report, "sentences")) for report in reports] == [[3], [3], [1]]
