@@ -1,5 +1,6 @@
 """A real Ollama on loopback, with a model far too small for the job. It runs where `ollama` is installed."""
 
+import json
 import os
 import re
 import shutil
@@ -18,6 +19,14 @@ from tests.summarizer.threads import thread_of
 
 pytestmark = pytest.mark.skipif(not shutil.which("ollama"), reason="needs ollama")
 
+EXAMPLE = {
+    "topic": "bug",
+    "judgments": [{"claim": "1.3", "reply": "2.3", "says": "confirms"}],
+    "lines": [{"section": "problem", "comment": 0, "first": 1, "last": 1, "held": "settled"}],
+    "unsolved": False,
+    "check": ["amber", "falcon", "quartz"],
+}
+
 
 @pytest.fixture(scope="module")
 def llm(tmp_path_factory):
@@ -27,7 +36,10 @@ def llm(tmp_path_factory):
         allow_patterns=["*.json", "model.safetensors"],
         local_dir=home / "weights",
     )
-    (home / "Modelfile").write_text(f"FROM {weights}\n")
+    turn = "<|im_start|>assistant\n"
+    primer = f"{turn}{json.dumps(EXAMPLE)}<|im_end|>\n<|im_start|>user\nRepeat that.<|im_end|>\n" * 3
+    chat = "{{ range .Messages }}<|im_start|>{{ .Role }}\n{{ .Content }}<|im_end|>\n{{ end }}"
+    models = {"tiny": "", "primed": f'TEMPLATE """{chat}{primer}{turn}"""\n'}
     with socket.create_server(("127.0.0.1", 0)) as free:
         host = f"127.0.0.1:{free.getsockname()[1]}"
     env = os.environ | {"HOME": str(home), "OLLAMA_HOST": host, "OLLAMA_CONTEXT_LENGTH": "4096", "OLLAMA_NO_CLOUD": "1"}
@@ -39,9 +51,9 @@ def llm(tmp_path_factory):
             while subprocess.run(["ollama", "list"], env=env, capture_output=True).returncode:
                 assert server.poll() is None, (home / "log").read_text()
                 time.sleep(0.2)
-            subprocess.run(
-                ["ollama", "create", "tiny", "-f", home / "Modelfile"], env=env, check=True, capture_output=True
-            )
+            for name, template in models.items():
+                (path := home / name).write_text(f"FROM {weights}\n{template}")
+                subprocess.run(["ollama", "create", name, "-f", path], env=env, check=True, capture_output=True)
             yield Llm(url=f"http://{host}/v1", model="tiny", parallel=1, timeout=900, options={"max_tokens": 300})
         finally:
             server.terminate()
@@ -49,11 +61,11 @@ def llm(tmp_path_factory):
 
 @on("github")
 def test_it_serves_the_bot_from_poll_to_post(tracker, bot, llm):
-    """The model guesses. Most of its answers are thrown out, so it gets several tries, on threads rich in ids."""
+    """The model can only guess at ids, so it has been shown an answer to imitate, and gets several tries."""
     bot.engine, bot.keys["min_comments"] = None, 8
     bot.keys["post_when"] = "always"
-    bot.tables = f'[llm]\nurl = "{llm.url}"\nmodel = "tiny"\nparallel = 1\noptions = {{ max_tokens = 300 }}\n'
-    for thing in ("editor", "viewer", "importer", "printer", "player", "server", "browser", "shell") * 3:
+    bot.tables = f'[llm]\nurl = "{llm.url}"\nmodel = "primed"\nparallel = 1\noptions = {{ max_tokens = 300 }}\n'
+    for thing in ("editor", "viewer", "importer", "printer", "player", "server", "browser", "shell"):
         sentences = [
             f"The {thing} hangs.",
             "It began last week.",
