@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from summarizer.text.parsing import boilerplate, html
+from summarizer.text.parsing import boilerplate, html, pastes
 from summarizer.text.parsing.inline import Span, as_seen
 from summarizer.text.parsing.machine_text import (
     is_bare,
@@ -48,6 +48,7 @@ _HYPOTHETICAL = re.compile(r"where problems could occur|regression potential|wha
 _UNDERLINE = re.compile(r"={3,}$|-{3,}$")
 _HUNK = re.compile(r"diff --git |@@ -\d|(?:\+\+\+|---) [ab]/|Index: \S+$")
 _COLUMNS = re.compile(r"\w+ {4,}\S+$")
+_PASTED = 0.7  # Log-odds. Prose that is shown as code does more harm than the reverse.
 _PROBE = 400  # Rules read only this much of a line, which bounds their time.
 
 
@@ -76,7 +77,7 @@ class Layout:
     imported: bool
 
 
-def read_lines(body: str, markup: Markup, own_quotes: OwnQuotes) -> Layout:
+def read_lines(body: str, markup: Markup, own_quotes: OwnQuotes, model: pastes.PasteModel | None = None) -> Layout:
     """Split `body` into lines, each with its role. The offsets are those of `body`."""
     if markup == "html":
         return Layout([_from_html(piece) for piece in html.pieces(body)], html.masked(body), [], {}, imported=False)
@@ -92,6 +93,7 @@ def read_lines(body: str, markup: Markup, own_quotes: OwnQuotes) -> Layout:
     _set_mail_aside(lines, may_forward=own_quotes in ("unattributed", "all"))
     _classify(lines)
     _widen_pastes(lines)
+    _find_pastes(lines, model or pastes.shipped())
     return Layout(lines, seen, cuts, links, imported)
 
 
@@ -235,6 +237,22 @@ def _widen_pastes(lines: list[BodyLine]) -> None:
             line.role = (
                 "verbatim" if (is_word and is_bare(line.text[:_PROBE])) or _COLUMNS.match(line.text) else "prose"
             )
+
+
+def unfenced(lines: list[BodyLine]) -> list[tuple[BodyLine, pastes.Row]]:
+    """The author's own lines that no Markdown makes code."""
+    found, gap = [], True
+    for line in lines:
+        if is_own := line.role in ("prose", "verbatim") and not line.block:
+            found.append((line, pastes.Row(line.text, line.indent, line.role == "verbatim", gap)))
+        gap = not is_own
+    return found
+
+
+def _find_pastes(lines: list[BodyLine], model: pastes.PasteModel) -> None:
+    own = unfenced(lines)
+    for (line, _), odds in zip(own, model.odds([row for _, row in own]), strict=True):
+        line.role = "verbatim" if odds > _PASTED else line.role
 
 
 def _role(text: str, indent: int, before: BodyLine) -> Role:

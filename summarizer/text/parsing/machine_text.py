@@ -70,7 +70,11 @@ def looks_like_error(line: str) -> bool:
 
 def looks_spoken(line: str) -> bool:
     """Whether the line has the small words of a sentence."""
-    return len(_SMALL_WORD.findall(line)) >= 2
+    return small_words(line) >= 2
+
+
+def small_words(line: str) -> int:
+    return len(_SMALL_WORD.findall(line))
 
 
 def looks_machine_made(line: str, indent: int) -> bool:
