@@ -9,10 +9,10 @@ from summarizer.summary import CUT, Request
 from summarizer.text.discussion import Discussion
 from summarizer.text.parsing.html import readable
 from summarizer.text.parsing.units import Unit
+from summarizer.text.passages import Passage, Passages
 from summarizer.text.posts import Post, read_posts, words_of
 from summarizer.text.quoting import gives_away, masked, prose
 from summarizer.thread import Comment, Thread
-from summarizer.trust.rules import may_quote
 from summarizer.trust.secrets.check import is_sensitive, private_keys
 
 WITHHELD = "[withheld]"
@@ -57,7 +57,28 @@ def excerpt_of(request: Request) -> Excerpt:
             entries += [Entry(name, len(entries) + at, header, text) for at, (name, _, text) in enumerate(kept)]
             posts.append(replace(post, units=tuple(unit for _, unit, _ in kept)))
     titled = not any(comment.opted_out for comment in thread.comments[:1] if comment.number == 0)
-    return Excerpt(Discussion(thread, posts), _shown(thread.title, 300) if titled else WITHHELD, entries)
+    discussion = Discussion(thread, posts)
+    return Excerpt(discussion, _shown(thread.title, 300) if titled else WITHHELD, list(_flagged(entries, discussion)))
+
+
+def _flagged(entries: list[Entry], discussion: Discussion) -> Iterator[Entry]:
+    """Each with what would become of it as a line, so that the model can pick another."""
+    passages, flags = Passages(discussion), dict[range, str]()
+    for entry in entries:
+        if entry.text.endswith(WITHHELD):
+            yield entry
+        elif passage := passages.of(range(entry.unit, entry.unit + 1)):
+            if passage.units not in flags:
+                flags[passage.units] = _flag(passage, discussion.thread)
+            yield replace(entry, text=entry.text + flags[passage.units])
+        else:
+            yield replace(entry, text=f"{entry.text} [unfit]")
+
+
+def _flag(passage: Passage, thread: Thread) -> str:
+    if not passage.may_stand("status" if passage.source.comment.number else "problem", thread, vouched=False):
+        return " [barred]"
+    return " [partial]" if passage.quotation.omitted else ""
 
 
 def _header(comment: Comment, reporter: str | None) -> str:
@@ -88,7 +109,6 @@ def _passages(post: Post, thread: Thread, unsent: set[tuple[str, str]]) -> Itera
         elif unit.bullet is not None:
             text = f"{unit.step}) {text}" if unit.step else f"- {text}"
         name = f"{comment.number}.{at + 1}"
-        text += "" if secret or may_quote(unit.text[:_READ], comment, thread) else " [barred]"
         yield name, unit, "\n".join([*rows, f"{name} {text}"])
 
 

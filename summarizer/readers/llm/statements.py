@@ -12,7 +12,7 @@ from summarizer.text.passages import Passages
 
 _SURE = 0.95  # The model gives no chances, so all that it says counts alike.
 _UNREAD = 0.5
-_SPARE = 0.05  # A further problem line adds so little that it is shown only in place of the first.
+_SPARE = 0.05  # A further problem or status line adds so little that it is shown only in place of the first.
 _MOST_UNITS = 20
 
 
@@ -34,7 +34,7 @@ def reading_of(answer: Answer, excerpt: Excerpt, request: Request) -> Reading:
     for pick, refuted in picks:
         if not (fitted := _fitted(pick, passages)):
             continue
-        is_spare = pick.section == "problem" and any(one.section == "problem" for one in statements)
+        is_spare = pick.section in ("problem", "status") and any(one.section == pick.section for one in statements)
         reading.fact[fitted.units.start, SECTION_OF_FACT.index(pick.section)] = _SPARE if is_spare else _SURE
         statements.append(fitted)
         signs = {link.sign for link in links if not link.about.keys().isdisjoint(pick.units)}
