@@ -5,8 +5,8 @@ from collections.abc import Mapping
 
 from pydantic import BaseModel, ValidationError
 
-from connectors.errors import AccessError, GoneError, RateLimitError, RefusedError, TrackerError, UnavailableError
-from connectors.headers import retry_after
+from connectors.errors import AccessError, GoneError, RefusedError, TrackerError, UnavailableError
+from connectors.pauses import rate_limit
 
 # The codes are those of Bugzilla/WebService/Constants.pm.
 _GONE = {100, 101, 102, 110, 111}
@@ -31,7 +31,7 @@ def failure(status: int, headers: Mapping[str, str], text: str, what: str, *, wr
     words = _ADDRESS.sub("(an address)", " ".join(complaint.message[:1000].split()))
     said = f"{what}: {words[:300].rstrip('.')} (Bugzilla error {complaint.code})"
     if status == 429 or "rate limit" in words.lower():
-        return RateLimitError(f"{said}.", retry_after(headers))
+        return rate_limit(f"{said}.", headers)
     if complaint.code in _GONE:
         return GoneError(f"{said}.")
     if complaint.code in _NOT_SIGNED_IN:
@@ -49,7 +49,7 @@ def failure(status: int, headers: Mapping[str, str], text: str, what: str, *, wr
 def _from_status(status: int, headers: Mapping[str, str], said: str, *, writing: bool) -> TrackerError:
     """For a page from a proxy or a web server, in place of Bugzilla's JSON."""
     if status == 429:
-        return RateLimitError(f"{said}, a rate limit.", retry_after(headers))
+        return rate_limit(f"{said}, a rate limit.", headers)
     if status < 300:
         return UnavailableError(f"{said}, but not with what its REST API sends.")
     if status >= 500 or status == 408 or (writing and status < 400):

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Mapping
 
-from connectors.errors import AccessError, GoneError, RateLimitError, RefusedError, TrackerError, UnavailableError
-from connectors.headers import retry_after
+from connectors.errors import AccessError, GoneError, RefusedError, TrackerError, UnavailableError
+from connectors.pauses import rate_limit
 
 # A 401 that names a permission, as in "(<Bug>, 'newMessage', 'launchpad.Edit')", finds no fault with the token.
 _PERMISSION = re.compile(rb"'(launchpad\.[A-Z]\w+)'")
@@ -14,7 +14,7 @@ def failure(status: int, headers: Mapping[str, str], body: bytes, what: str, *, 
     """The error for a reply that is no success. `what` names the request."""
     said = f"{what}: Launchpad answered {status}"
     if status == 429:
-        return RateLimitError(f"{said}, a rate limit.", retry_after(headers))
+        return rate_limit(f"{said}, a rate limit.", headers)
     if status in (404, 410):
         return GoneError(f"{said}. It does not exist, or it is private and this account may not see it.")
     if status == 401 and (permission := _PERMISSION.search(body)):
