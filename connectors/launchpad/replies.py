@@ -38,6 +38,8 @@ class Bug(BaseModel):
     id: int
     title: str
     description: str
+    owner_link: str | None
+    date_created: Moment
     web_link: str
     tags: tuple[str, ...]
     private: bool

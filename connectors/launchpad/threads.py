@@ -29,7 +29,7 @@ def as_report(
     ours, home = _our_tasks(report, tasks, settings.projects)
     assignees = frozenset(task.assignee for task in ours if task.assignee)
     bots = {_JANITOR, *(name.lstrip("~").lower() for name in settings.bots)}
-    shown = [message for message in messages if message.shown]
+    shown = [_description(bug), *(message for message in messages if message.shown and message.number > 0)]
     resolution = resolution_of(bug, ours)
     thread = Thread(
         id=f"{report.project.rpartition('/')[2] or 'launchpad'}-{bug.id}",
@@ -38,7 +38,7 @@ def as_report(
         title=bug.title,
         state="closed" if resolution else "open",
         resolution=resolution,
-        comments=tuple(_as_comment(message, bug, assignees, bots) for message in shown),
+        comments=tuple(_as_comment(message, assignees, bots) for message in shown),
         restricted=bug.restricted,
         milestone=_milestone(ours),
         events=as_events(bug, ours, history(ours)),
@@ -74,17 +74,27 @@ def _milestone(tasks: Sequence[Task]) -> str | None:
     return next((task.milestone for task in main if task.milestone), None)
 
 
-def _as_comment(message: Message, bug: Bug, assignees: Collection[str], bots: Collection[str]) -> Comment:
-    # Message 0 keeps the description as it was first written.
-    first = message.number == 0
+def _description(bug: Bug) -> Message:
+    """What the bug's page shows first. Message 0 holds only the original text, and can be hidden or deleted."""
+    return Message(
+        self_link=f"{bug.web_link}/comments/0",
+        web_link=bug.web_link,
+        owner_link=bug.owner_link,
+        content=bug.description,
+        visible=True,
+        date_created=bug.date_created,
+    )
+
+
+def _as_comment(message: Message, assignees: Collection[str], bots: Collection[str]) -> Comment:
     return Comment(
         number=message.number,
         id=str(message.number),
         author=message.owner or "ghost",
         created=message.date_created,
         edited=message.date_last_edited,
-        url=bug.web_link if first else message.web_link,
-        body=bug.description if first else message.content or "",
+        url=message.web_link,
+        body=message.content or "",
         role="maintainer" if message.owner in assignees else None,
         bot=message.owner in bots,
     )

@@ -211,6 +211,8 @@ class LaunchpadServer(HttpTracker):
             web_link=self.link(bug.id),
             title=bug.title,
             description=bug.extra.get("description", bug.posts[0].body),
+            owner_link=self._owner_link(bug.posts[0]),
+            date_created=bug.posts[0].created.isoformat(),
             tags=sorted(bug.labels),
             private=bug.restricted,
             information_type=bug.extra.get("information_type", "Private" if bug.restricted else "Public"),
@@ -319,13 +321,16 @@ class LaunchpadServer(HttpTracker):
             "message",
             f"{bug.id.project}/+bug/{bug.id.number}/comments/{post.number}",
             web_link=self.link(bug.id, post.id),
-            owner_link=post.author and f"{self.api}~{self.account(post.author)}",
+            owner_link=self._owner_link(post),
             content="" if post.deleted else post.body,
             visible=not post.hidden,
             date_created=post.created.isoformat(),
             date_last_edited=post.edited and post.edited.isoformat(),
             date_deleted=self.now.isoformat() if post.deleted else None,
         )
+
+    def _owner_link(self, post):
+        return post.author and f"{self.api}~{self.account(post.author)}"
 
     def _new_message(self, request, number):
         bug, form = self._find(request, number), request.form()

@@ -26,6 +26,16 @@ def test_the_description_is_the_current_one(tracker, connector, report):
     assert "every save" not in repr(found)
 
 
+@pytest.mark.parametrize("removal", ["hide", "delete"])
+def test_the_description_and_the_reporter_outlast_the_first_message(tracker, connector, report, removal):
+    tracker.update(report, extra={"description": "It hangs only on network shares."})
+    before = connector.read(report)
+    getattr(tracker, removal)(report, "0")
+    found = connector.read(report)
+    assert (found.thread, found.accounts) == (before.thread, before.accounts)
+    assert (found.thread.comments[0].url, found.accounts[0]) == (tracker.link(report), "ana")
+
+
 def test_signing_in_and_writing_take_few_requests(tracker, connect, report):
     connector, spent = spend(tracker, connect, tracker)
     assert spent == 3
