@@ -9,8 +9,8 @@ from connectors.bugzilla.api import Api
 from connectors.bugzilla.events import History
 from connectors.bugzilla.history import fetch_history
 from connectors.bugzilla.polling import holding, poll
-from connectors.bugzilla.replies import WITHDRAWN, Account, Bugs, Created, Extensions, Note, Notes, Products, Verdict
-from connectors.bugzilla.settings import BugzillaSettings
+from connectors.bugzilla.replies import Account, Bugs, Created, Extensions, Note, Notes, Products, Verdict
+from connectors.bugzilla.settings import WITHDRAWN, BugzillaSettings
 from connectors.bugzilla.threads import as_report, short_name
 from connectors.errors import AccessError, GoneError, RefusedError, UnavailableError
 from connectors.history import Memory
@@ -28,7 +28,6 @@ class BugzillaConnector:
         self._settings = settings
         self._api = Api(settings.url, key, settings.timeout)
         self._histories: Memory[History] = Memory()
-        self._bots = {login.lower() for login in settings.bots}
         account = self._account() if key else Account(name="")
         self.login = account.name.lower()
         self.handle = short_name(account.nick or account.name)
@@ -82,7 +81,7 @@ class BugzillaConnector:
         history = self._histories.recall(
             report, bug.last_change_time, self._api.now, lambda: fetch_history(self._api, bug, comments)
         )
-        return as_report(report, self._settings.url, bug, comments, history, self.login, self._bots)
+        return as_report(report, bug, comments, history, self._settings, self.login)
 
     def is_maintainer(self, project: str, account: str) -> bool:
         return False

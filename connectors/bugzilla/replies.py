@@ -1,13 +1,12 @@
 """The parts of Bugzilla's REST replies that we read."""
 
+from collections.abc import Collection
 from contextlib import suppress
 
 from pydantic import BaseModel, ValidationError, ValidatorFunctionWrapHandler, field_validator
 
+from connectors.bugzilla.settings import FOLDING
 from summarizer.thread import Moment
-
-WITHDRAWN = "obsolete"
-"""The tag that folds a comment which has been superseded."""
 
 
 class User(BaseModel):
@@ -69,6 +68,7 @@ class Bug(BaseModel):
     cf_last_resolved: Moment | None = None
     keywords: tuple[str, ...] = ()
     whiteboard: str = ""
+    creator: str = ""
     assigned_to: str = ""
     assigned_to_detail: User | None = None
     creator_detail: User | None = None
@@ -157,7 +157,7 @@ class Note(BaseModel):
     tags: tuple[str, ...] = ()
     attachment_id: int | None = None
     # The rest come only from Mozilla's fork.
-    collapsed: bool = False
+    collapsed: bool | None = None
     last_change_time: Moment | None = None
     reactions: dict[str, int] = {}
 
@@ -166,8 +166,12 @@ class Note(BaseModel):
 
     @property
     def shown(self) -> bool:
-        """Whether every reader of the bug sees its text, unfolded."""
-        return not (self.is_private or self.collapsed or self.tagged(WITHDRAWN) or self.tagged("spam"))
+        """Whether every reader of the bug sees its text unfolded, unless the site folds by tags of its own."""
+        return not (self.is_private or self.collapsed or any(map(self.tagged, FOLDING)))
+
+    def may_be_folded(self, harmless: Collection[str]) -> bool:
+        """Stock Bugzilla does not tell which tags a site has in `collapsed_comment_tags`."""
+        return any(tag.lower() not in harmless for tag in self.tags)
 
 
 class _Discussion(BaseModel):

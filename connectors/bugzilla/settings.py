@@ -11,6 +11,11 @@ from connectors.settings import TrackerSettings
 from summarizer.credentials import VariableName
 from summarizer.urls import site_root
 
+WITHDRAWN = "obsolete"
+"""The tag that folds a comment which has been superseded."""
+FOLDING = (WITHDRAWN, "spam")
+"""The tags that fold a comment on a new site."""
+
 _PAGE = re.compile(r"/(?:rest|\w+\.cgi)$")
 
 
@@ -26,6 +31,8 @@ class BugzillaSettings(TrackerSettings):
     """None reads anonymously."""
     bots: tuple[str, ...] = Field(default=(), repr=False)
     """Logins of automatic accounts, which Bugzilla does not tell from people."""
+    harmless_tags: frozenset[str] = frozenset()
+    """Comment tags that fold nothing on this site. A comment with any other tag is not quoted."""
     edit_group: str = "editbugs"
     """The site's `edit_comments_group`, on Mozilla's fork."""
     timeout: float = Field(default=30, gt=0)
@@ -44,6 +51,14 @@ class BugzillaSettings(TrackerSettings):
         if "" in names or len(names) < len(products):
             raise ValueError('name each product once, as in ["Firefox", "Core"]')
         return tuple(product.strip() for product in products)
+
+    @field_validator("harmless_tags")
+    @classmethod
+    def _check_tags(cls, tags: frozenset[str]) -> frozenset[str]:
+        tags = frozenset(tag.strip().lower() for tag in tags)
+        if folding := tags.intersection(FOLDING):
+            raise ValueError(f'leave out "{min(folding)}", which always keeps a comment from being quoted')
+        return tags
 
     @property
     def address(self) -> str:

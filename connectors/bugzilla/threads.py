@@ -6,7 +6,8 @@ from collections.abc import Collection, Sequence
 
 from connectors.base import OwnComment, Report, ReportId
 from connectors.bugzilla.events import History, as_events
-from connectors.bugzilla.replies import WITHDRAWN, Bug, Note
+from connectors.bugzilla.replies import Bug, Note
+from connectors.bugzilla.settings import WITHDRAWN, BugzillaSettings
 from summarizer.thread import Comment, Thread
 
 _DUPLICATE_NOTICE = re.compile(r"\*\*\* Bug \d+ has been marked as a duplicate of this bug\. \*\*\*")
@@ -20,16 +21,19 @@ def short_name(login: str) -> str:
 
 
 def as_report(
-    report: ReportId, site: str, bug: Bug, notes: Sequence[Note], history: History, me: str, bots: Collection[str]
+    report: ReportId, bug: Bug, notes: Sequence[Note], history: History, settings: BugzillaSettings, me: str
 ) -> Report:
-    """`me` and `bots` are logins in lower case."""
-    thread = as_thread(site, bug, notes, history, bots)
+    """`me` is a login in lower case."""
+    thread = as_thread(settings.url, bug, notes, history, {login.lower() for login in settings.bots})
+    tagged = {note.count for note in notes if note.may_be_folded(settings.harmless_tags)}
+    # The description may be private, and the reporter is the reporter all the same.
+    accounts = {0: bug.creator.lower()} | {note.count: note.creator.lower() for note in notes if note.shown}
     return Report(
         id=report,
-        thread=thread,
-        own=tuple(_as_own(note, thread.url) for note in notes if me and note.creator.lower() == me),
+        thread=thread.model_copy(update={"comments": tuple(c for c in thread.comments if c.number not in tagged)}),
+        own=tuple(_as_own(note, thread.url, settings) for note in notes if me and note.creator.lower() == me),
         labels=frozenset([*bug.keywords, *re.findall(r"\[([^][]+)\]", bug.whiteboard)]),
-        accounts={note.count: note.creator.lower() for note in notes if note.shown},
+        accounts=accounts,
         assignees=frozenset(filter(None, [bug.assigned_to.lower()])),
     )
 
@@ -91,14 +95,16 @@ class _Names:
         return self._given[login.lower()]
 
 
-def _as_own(note: Note, bug_url: str) -> OwnComment:
+def _as_own(note: Note, bug_url: str, settings: BugzillaSettings) -> OwnComment:
     withdrawn = note.tagged(WITHDRAWN)
+    # Mozilla's fork says what it folds, and a summary that is known to be in view must be kept true.
+    folded = not note.shown or (note.collapsed is None and note.may_be_folded(settings.harmless_tags))
     return OwnComment(
         id=str(note.id),
         body=note.text,
         created=note.creation_time,
         url=f"{bug_url}#c{note.count}",
         edited=note.last_change_time,
-        hidden=note.is_private or not (note.shown or withdrawn),
+        hidden=note.is_private or (folded and not withdrawn),
         withdrawn=withdrawn,
     )

@@ -10,7 +10,8 @@ from pydantic import ValidationError
 from connectors import registry
 from connectors.base import ReportId
 from connectors.bugzilla.settings import BugzillaSettings
-from connectors.errors import AccessError, GoneError, RateLimitError, RefusedError, TrackerError, UnavailableError
+from connectors.errors import AccessError, GoneError, RefusedError, TrackerError, UnavailableError
+from connectors.pauses import UntimedLimitError
 from summarizer.errors import InputError
 from tests.connectors.bugzilla.conftest import on_mozilla, on_stock
 from tests.connectors.threads import Poller
@@ -98,9 +99,9 @@ def test_a_bug_that_the_account_may_not_see_is_gone_although_the_status_is_401(t
     assert tracker.requests[-1].status == 401
 
 
-def test_a_rate_limit_in_bugzilla_s_own_words_asks_for_a_minute(tracker, connector, report):
+def test_a_rate_limit_in_bugzilla_s_own_words_asks_for_a_minute_at_first(tracker, connector, report):
     tracker.fail(Refusal(32000, "You have exceeded the rate limit.").reply)
-    with pytest.raises(RateLimitError) as caught:
+    with pytest.raises(UntimedLimitError) as caught:
         connector.read(report)
     assert caught.value.wait == timedelta(minutes=1)
 
@@ -201,6 +202,8 @@ def test_a_site_has_one_address(tail):
         {"projects": [""]},
         {"projects": ["A", "a"]},
         {"token_env": KEY},
+        {"harmless_tags": ["Spam"]},
+        {"harmless_tags": "handy"},
     ],
 )
 def test_a_bad_table_is_rejected(keys):

@@ -16,11 +16,32 @@ def test_an_insider_s_private_comments_are_dropped_and_leave_a_gap(tracker, conn
     assert "zeppelin" not in repr(found)
 
 
-@pytest.mark.parametrize("tag", ["obsolete", "spam", "Spam"])
-def test_a_folded_comment_is_dropped(tracker, connector, report, tag):
-    tracker.comment(report, "ben", "Buy a zeppelin.", tags={tag})
-    tracker.comment(report, "ben", "Still happens.", tags={"important"})
-    assert [comment.number for comment in connector.read(report).thread.comments] == [0, 1, 2, 3, 5]
+@pytest.mark.parametrize("tag", ["obsolete", "spam", "Spam", "abuse"])
+def test_a_tagged_comment_is_dropped_unless_all_its_tags_are_harmless(tracker, connect, report, tag):
+    tracker.comment(report, "ben", "Buy a zeppelin.", tags={tag, "Important"})
+    tracker.comment(report, "ben", "Still happens.", tags={"Important"})
+    for harmless, numbers in [([], [0, 1, 2, 3]), (["IMPORTANT"], [0, 1, 2, 3, 5])]:
+        found = connect(tracker, harmless_tags=harmless).read(report)
+        assert [comment.number for comment in found.thread.comments] == numbers
+        assert "zeppelin" not in repr(found)
+
+
+@on_mozilla
+def test_a_comment_that_the_site_says_it_folds_is_dropped_whatever_the_admin_lists(tracker, connect, report):
+    tracker.comment(report, "ben", "Lunch?", tags={"off-topic"})
+    assert connect(tracker, harmless_tags=["off-topic"]).read(report).thread.replies == 3
+
+
+def test_a_summary_with_a_tag_counts_as_hidden_unless_it_is_known_to_be_in_view(tracker, connect, report):
+    tracker.post(report, connect(tracker).post(report, "Summary")).tags.add("handy")
+    assert connect(tracker).read(report).own[0].hidden == (not tracker.mozilla)
+    assert not connect(tracker, harmless_tags=["handy"]).read(report).own[0].hidden
+
+
+def test_the_reporter_is_known_when_the_description_is_private(tracker, connector, report):
+    tracker.hide(report, tracker.bug(report).posts[0].id)
+    found = connector.read(report)
+    assert (found.thread.comments[0].number, found.accounts[0]) == (1, "ana@example.test")
 
 
 @on_mozilla
