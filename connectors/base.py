@@ -5,13 +5,21 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Literal, Protocol
 
-from summarizer.thread import Thread
+from summarizer.thread import Comment, Thread
 
 COMMAND_STEM = "summari"
-"""Every command holds these letters, in some case. Connectors use them to spot reports worth reading."""
+COMMAND_STEMS = (COMMAND_STEM, "/sum")
+"""Every command, and every near miss of one, holds one of these in some letter case."""
 
 COMMAND_LIFE = timedelta(days=1)
 """No older request is answered, so a first poll need not look further back for commands."""
+
+Reaction = Literal["eyes", "confused"]
+
+
+def may_hold_command(body: str) -> bool:
+    """Connectors use this to spot reports worth reading."""
+    return any(stem in body.lower() for stem in COMMAND_STEMS)
 
 
 @dataclass(frozen=True, order=True)
@@ -86,6 +94,14 @@ class Report:
     """Why an unasked post would do harm, such as "the bug is Incomplete"."""
     pin_free: bool = False
     """The tracker can pin a comment to the top of the report, and none is pinned there."""
+    unquotable: tuple[Comment, ...] = field(default=(), repr=False)
+    """Public comments that are kept out of `thread`, but whose commands count. Their authors are in `accounts`."""
+    pull_request: bool = False
+    """It is no report. It is read only so that a command there can be turned down."""
+    lasting_id: str | None = None
+    """What the report keeps on this server when it moves to another project, or its project is renamed."""
+    now: datetime | None = None
+    """The tracker's time as of this read, if it has a clock of its own."""
 
 
 @dataclass(frozen=True)
@@ -163,7 +179,7 @@ class Connector(Protocol):
     def withdraw(self, report: ReportId, comment: str) -> None:
         """Take one of the account's comments out of view, as far as the tracker allows. Safe to repeat."""
 
-    def acknowledge(self, report: ReportId, comment: str) -> None:
+    def acknowledge(self, report: ReportId, comment: str, reaction: Reaction = "eyes") -> None:
         """React to a command. Safe to repeat. Needs `can_react`."""
 
     def pin(self, report: ReportId, comment: str) -> None:

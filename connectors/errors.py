@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+from connectors.base import ReportId
 from summarizer.errors import BugbriefError
 
 
@@ -27,6 +28,14 @@ class RateLimitError(TrackerError):
 
 class GoneError(TrackerError):
     """This report or comment was deleted, moved away or hidden from the account."""
+
+
+class MovedError(GoneError):
+    """The report has left its project, and the connector can read it and write there as `to`."""
+
+    def __init__(self, message: str, to: ReportId) -> None:
+        super().__init__(message)
+        self.to = to
 
 
 class RefusedError(TrackerError):

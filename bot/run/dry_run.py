@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import datetime
 from itertools import count
 
-from connectors.base import Capabilities, Changes, Connector, OwnComment, Quota, Report, ReportId
+from connectors.base import Capabilities, Changes, Connector, OwnComment, Quota, Reaction, Report, ReportId
 
 
 class DryRun:
@@ -67,8 +67,8 @@ class DryRun:
         withdrawn = replace(self._own[report][comment], withdrawn=True)
         self._pretend(report, withdrawn, f"Would withdraw {withdrawn.url}")
 
-    def acknowledge(self, report: ReportId, comment: str) -> None:
-        self._show(f"=== Would react to the command in comment {comment} of {self._urls[report]}\n")
+    def acknowledge(self, report: ReportId, comment: str, reaction: Reaction = "eyes") -> None:
+        self._show(f"=== Would react with :{reaction}: to the command in comment {comment} of {self._urls[report]}\n")
 
     def pin(self, report: ReportId, comment: str) -> None:
         self._show(f"=== Would pin the summary on {self._urls[report]}\n")

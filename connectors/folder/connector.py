@@ -8,7 +8,7 @@ from pathlib import Path
 from secrets import token_hex
 from typing import Any
 
-from connectors.base import Capabilities, Changes, Dialect, OwnComment, Report, ReportId
+from connectors.base import Capabilities, Changes, Dialect, OwnComment, Reaction, Report, ReportId
 from connectors.errors import AccessError, GoneError, RefusedError, UnavailableError
 from connectors.folder.contents import Contents, Entry, contents_of, file_of, parse
 from connectors.folder.polling import Watcher
@@ -87,8 +87,8 @@ class FolderConnector:
         with suppress(GoneError):
             self._rewrite(report, lambda entry: entry.record["comments"].remove(_find(entry, comment)))
 
-    def acknowledge(self, report: ReportId, comment: str) -> None:
-        self._rewrite(report, lambda entry: _find(entry, comment).setdefault("reactions", {}).setdefault("eyes", 1))
+    def acknowledge(self, report: ReportId, comment: str, reaction: Reaction = "eyes") -> None:
+        self._rewrite(report, lambda entry: _find(entry, comment).setdefault("reactions", {}).setdefault(reaction, 1))
 
     def pin(self, report: ReportId, comment: str) -> None:
         raise RefusedError("A folder has no pinned comments.")

@@ -10,7 +10,7 @@ from stat import S_ISREG
 
 from pydantic import BaseModel, TypeAdapter
 
-from connectors.base import COMMAND_STEM, Change, Changes, ReportId
+from connectors.base import Change, Changes, ReportId, may_hold_command
 from connectors.errors import AccessError
 from connectors.folder.contents import Entry, changed_at, contents_of, fingerprint
 
@@ -93,7 +93,7 @@ class Watcher:
             updated=datetime.fromtimestamp(status.st_mtime, UTC),
             open=entry.thread.state == "open",
             replies=entry.thread.replies,
-            commanded=any(COMMAND_STEM in comment.body.lower() for comment in theirs),
+            commanded=any(may_hold_command(comment.body) for comment in theirs),
         )
 
 

@@ -27,6 +27,9 @@ from types import MappingProxyType
 
 from connectors.base import ReportId
 
+REACTIONS = {"eyes": "acknowledged", "confused": "confused"}
+"""The field of `Post` that each of a client's reactions sets."""
+
 
 @dataclass
 class Post:
@@ -49,6 +52,7 @@ class Post:
     withdrawn: bool = False
     """Marked as superseded, where comments cannot be deleted."""
     acknowledged: bool = False
+    confused: bool = False
     tags: set = field(default_factory=set)
     attachment: int | None = None
 
@@ -387,6 +391,6 @@ class Tracker(ABC):
             self.post(report, comment).withdrawn = True
         self._writes.append(Write("withdraw", report, comment))
 
-    def client_reacts(self, report, comment):
-        self.post(report, comment).acknowledged = True
+    def client_reacts(self, report, comment, reaction="eyes"):
+        setattr(self.post(report, comment), REACTIONS[reaction], True)
         self._writes.append(Write("react", report, comment))

@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from connectors.base import ReportId
-from tests.servers.base import Post, Tracker, Write
+from tests.servers.base import REACTIONS, Post, Tracker, Write
 
 
 def _is_shown(fix):
@@ -105,7 +105,7 @@ class FolderServer(Tracker):
         return {key: getattr(post, key) for key in keys} | {
             "author": post.author or "ghost",
             "url": self.link(bug.id, post.id),
-            "reactions": post.reactions | ({"eyes": 1} if post.acknowledged else {}),
+            "reactions": post.reactions | {name: 1 for name, field in REACTIONS.items() if getattr(post, field)},
         }
 
     def _absorb_all(self):
@@ -137,6 +137,7 @@ class FolderServer(Tracker):
         if record["body"] != post.body:
             post.body, post.edited = record["body"], self.now if restamp else datetime.fromisoformat(record["edited"])
             self._writes.append(Write("edit", bug.id, post.id, post.body))
-        if "eyes" in record.get("reactions", {}) and "eyes" not in post.reactions and not post.acknowledged:
-            post.acknowledged = True
-            self._writes.append(Write("react", bug.id, post.id))
+        for name, field in REACTIONS.items():
+            if name in record.get("reactions", {}) and name not in post.reactions and not getattr(post, field):
+                setattr(post, field, True)
+                self._writes.append(Write("react", bug.id, post.id))
