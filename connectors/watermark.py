@@ -6,6 +6,8 @@ from typing import NamedTuple, Self
 
 from pydantic import AwareDatetime, BaseModel, ValidationError
 
+from connectors.base import COMMAND_LIFE
+
 OVERLAP = timedelta(minutes=5)
 """A change is stamped when its transaction starts, and may be listed only this much later."""
 
@@ -34,6 +36,10 @@ class Watermark(BaseModel):
             return cls.model_validate_json(cursor or "")
         except ValidationError:
             return cls(start=since)
+
+    def rewound(self, now: datetime) -> "Watermark | None":
+        """A fresh start, if a wrong clock has put this one into the future of the server, whose time is `now`."""
+        return Watermark(start=now - COMMAND_LIFE) if self.start > now + OVERLAP else None
 
     def cursor_after(self, found: Mapping[int, Sighting], polled: datetime) -> str:
         """The next cursor, for a poll that began at `polled` by the server's clock."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
 
-from connectors.base import Capabilities, Changes, Dialect, Report, ReportId
+from connectors.base import Capabilities, Changes, Dialect, Reaction, Report, ReportId
 from connectors.bugzilla.api import Api
 from connectors.bugzilla.events import History
 from connectors.bugzilla.history import fetch_history
@@ -12,7 +12,7 @@ from connectors.bugzilla.polling import holding, poll
 from connectors.bugzilla.replies import Account, Bugs, Created, Extensions, Note, Notes, Products, Verdict
 from connectors.bugzilla.settings import WITHDRAWN, BugzillaSettings
 from connectors.bugzilla.threads import as_report, short_name
-from connectors.errors import AccessError, GoneError, RefusedError, UnavailableError
+from connectors.errors import AccessError, GoneError, MovedError, RefusedError, UnavailableError
 from connectors.history import Memory
 from connectors.watermark import Watermark
 from summarizer.credentials import secret_from
@@ -74,14 +74,16 @@ class BugzillaConnector:
         # The bug comes second, so that no text is newer than our knowledge of who may see it.
         (bug,) = self._api.get(Bugs, f"bug/{report.number}").bugs
         if report.project and bug.product.casefold() != report.project.casefold():
-            raise GoneError(f"Bug {bug.id} has moved out of {report.project}.")
+            ours = (each for each in self._settings.projects if each.casefold() == bug.product.casefold())
+            to = ReportId(next(ours, bug.product), report.number)
+            raise MovedError(f"Bug {bug.id} has moved out of {report.project}.", to)
         if bug.id not in notes.bugs:
             raise UnavailableError(f"Bugzilla sent no comments for bug {bug.id}.")
         comments = notes.bugs[bug.id].comments
         history = self._histories.recall(
             report, bug.last_change_time, self._api.now, lambda: fetch_history(self._api, bug, comments)
         )
-        return as_report(report, bug, comments, history, self._settings, self.login)
+        return as_report(report, bug, comments, history, self._settings, self.login, self._api.now)
 
     def is_maintainer(self, project: str, account: str) -> bool:
         return False
@@ -111,7 +113,7 @@ class BugzillaConnector:
             raise RefusedError(f"The comment with the id {comment} is not this account's.")
         return note
 
-    def acknowledge(self, report: ReportId, comment: str) -> None:
+    def acknowledge(self, report: ReportId, comment: str, reaction: Reaction = "eyes") -> None:
         raise RefusedError("The bot does not react to comments on Bugzilla.")
 
     def pin(self, report: ReportId, comment: str) -> None:

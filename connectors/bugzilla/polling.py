@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
-from connectors.base import COMMAND_STEM, Change, Changes, ReportId
+from connectors.base import COMMAND_STEMS, Change, Changes, ReportId, may_hold_command
 from connectors.bugzilla.api import Api
 from connectors.bugzilla.replies import Note, Notes, Row, Rows
 from connectors.errors import GoneError
@@ -21,6 +21,8 @@ _SAME_SECOND = timedelta(seconds=2)
 def poll(api: Api, product: str, watermark: Watermark, min_replies: int) -> Changes:
     """List the changed bugs that are long or have ever held a command."""
     rows, polled = _search(api, product, watermark.start, min_replies)
+    if earlier := watermark.rewound(polled):
+        return poll(api, product, earlier, min_replies)
     rows = [row for row in rows if _may_be_news(row, watermark)]
     changes, found = [], {}
     for row, notes in _with_new_comments(api, rows, watermark.start):
@@ -51,7 +53,7 @@ def _search(api: Api, product: str, start: datetime, min_replies: int) -> tuple[
         # The two tests are a group of their own, since a top-level OR would take in `last_change_time` too.
         **{"f1": "OP", "j1": "OR", "f4": "CP"},
         **{"f2": "longdescs.count", "o2": "greaterthaneq", "v2": min_replies + 1},
-        **{"f3": "longdesc", "o3": "substring", "v3": COMMAND_STEM},
+        **{"f3": "longdesc", "o3": "anywordssubstr", "v3": " ".join(COMMAND_STEMS)},
     }
     return _rows(api, product, tests)
 
@@ -99,7 +101,7 @@ def _sighting(row: Row, notes: Sequence[Note]) -> Sighting:
 
 
 def _commanded(notes: Sequence[Note], start: datetime) -> bool:
-    return any(note.shown and note.creation_time >= start and COMMAND_STEM in note.text.lower() for note in notes)
+    return any(note.shown and note.creation_time >= start and may_hold_command(note.text) for note in notes)
 
 
 def _stamp(moment: datetime) -> str:

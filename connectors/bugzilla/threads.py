@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
+from datetime import datetime
 
 from connectors.base import OwnComment, Report, ReportId
 from connectors.bugzilla.events import History, as_events
@@ -21,7 +22,13 @@ def short_name(login: str) -> str:
 
 
 def as_report(
-    report: ReportId, bug: Bug, notes: Sequence[Note], history: History, settings: BugzillaSettings, me: str
+    report: ReportId,
+    bug: Bug,
+    notes: Sequence[Note],
+    history: History,
+    settings: BugzillaSettings,
+    me: str,
+    now: datetime,
 ) -> Report:
     """`me` is a login in lower case."""
     thread = as_thread(settings.url, bug, notes, history, {login.lower() for login in settings.bots})
@@ -35,6 +42,9 @@ def as_report(
         labels=frozenset([*bug.keywords, *re.findall(r"\[([^][]+)\]", bug.whiteboard)]),
         accounts=accounts,
         assignees=frozenset(filter(None, [bug.assigned_to.lower()])),
+        unquotable=tuple(each for each in thread.comments if each.number in tagged),
+        lasting_id=str(bug.id),
+        now=now,
     )
 
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import datetime
 from itertools import chain
 
-from connectors.base import Capabilities, Changes, Dialect, Report, ReportId
+from connectors.base import Capabilities, Changes, Dialect, Reaction, Report, ReportId
 from connectors.errors import AccessError, GoneError, RefusedError, UnavailableError
 from connectors.history import Memory
 from connectors.launchpad import credentials
@@ -78,7 +78,7 @@ class LaunchpadConnector:
                 report, bug.date_last_updated, self._api.now, lambda: fetch_history(self._api, bug, ours)
             )
 
-        return as_report(report, bug, tasks, thread, history, self._settings, self.login)
+        return as_report(report, bug, tasks, thread, history, self._settings, self.login, self._api.now)
 
     def is_maintainer(self, project: str, account: str) -> bool:
         return False
@@ -105,7 +105,7 @@ class LaunchpadConnector:
             raise RefusedError(f"Comment {comment} on bug {report.number} is not this account's.")
         return found[0]
 
-    def acknowledge(self, report: ReportId, comment: str) -> None:
+    def acknowledge(self, report: ReportId, comment: str, reaction: Reaction = "eyes") -> None:
         raise RefusedError("Launchpad has no reactions.")
 
     def pin(self, report: ReportId, comment: str) -> None:

@@ -34,6 +34,8 @@ class History:
     """Those that are public, no drafts, and aimed at the project's own repository."""
     original: tuple[int, str] | None = None
     """The number and page of the bug that this one duplicates, if it is public."""
+    described: datetime | None = None
+    """When the description was last changed."""
 
 
 def fetch_history(api: Api, bug: Bug, tasks: Sequence[Task]) -> History:
@@ -41,14 +43,16 @@ def fetch_history(api: Api, bug: Bug, tasks: Sequence[Task]) -> History:
     url = f"{api.root}bugs/{bug.id}"
     log = _entries(api, Page[Activity], f"{url}/activity")
     activity = [each for each in log if each.whatchanged.endswith((_STATUS, *_MARKED, _UNMARKED))]
+    described = max((each.datechanged for each in log if each.whatchanged == "description"), default=None)
     if bug.duplicate_of_link:
-        return History(activity, original=_original(api, bug.duplicate_of_link))
+        return History(activity, original=_original(api, bug.duplicate_of_link), described=described)
     linked = _entries(api, Page[Proposal], f"{url}/linked_merge_proposals")
     proposals = [each for each in linked if not each.private and each.queue_status != "Work in progress"]
     # Anyone can make a repository under a project's name, and approve and merge there.
     targets = {each.target for each in proposals if any(covers(task.target, each.target) for task in tasks)}
     official = {_default_repository(api, target) for target in sorted(targets)} - {None}
-    return History(activity, [each for each in proposals if each.target_git_repository_link in official])
+    proposals = [each for each in proposals if each.target_git_repository_link in official]
+    return History(activity, proposals, described=described)
 
 
 def _entries(api: Api, shape: type[Page[_Entry]], url: str) -> list[_Entry]:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 from itertools import chain, pairwise
 
-from connectors.base import COMMAND_LIFE, COMMAND_STEM, Change, Changes, ReportId
+from connectors.base import COMMAND_LIFE, Change, Changes, ReportId, may_hold_command
 from connectors.errors import GoneError
 from connectors.launchpad.api import Api, encode
 from connectors.launchpad.replies import Bug, Page, Task, messages, pages
@@ -37,6 +37,8 @@ class Poll:
         if self._watermark.polled is None:
             self._look_back(min_replies)
         polled = self._catch_up()
+        if earlier := self._watermark.rewound(polled):
+            return Poll(self._api, self._project, earlier).changes(min_replies, sole_project=sole_project)
         found, changes = {}, []
         for bug in filter(None, self._bugs.values()):
             found[bug.id] = _sighting(bug)
@@ -100,7 +102,7 @@ class Poll:
             return False
         new = [each for each in tail if before or each.date_created >= self._watermark.start - _MAIL_DELAY]
         unread = first > first_new and len(new) == len(tail)
-        return unread or any(each.shown and COMMAND_STEM in (each.content or "").lower() for each in new)
+        return unread or any(each.shown and may_hold_command(each.content or "") for each in new)
 
 
 def _sighting(bug: Bug) -> Sighting:

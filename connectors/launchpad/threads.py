@@ -1,9 +1,10 @@
 """A bug with its tasks and messages, as a `Report`."""
 
 from collections.abc import Callable, Collection, Sequence
+from datetime import datetime
 
 from connectors.base import OwnComment, Report, ReportId
-from connectors.errors import GoneError
+from connectors.errors import MovedError
 from connectors.launchpad.events import History, as_events, deciding, resolution_of
 from connectors.launchpad.replies import Bug, Message, Task
 from connectors.launchpad.settings import LaunchpadSettings, covers
@@ -24,12 +25,14 @@ def as_report(
     history: Callable[[Sequence[Task]], History],
     settings: LaunchpadSettings,
     me: str,
+    now: datetime,
 ) -> Report:
-    """`history` is given our tasks. Raises `GoneError` if the bug has left the project."""
+    """`history` is given our tasks. Raises `MovedError` if the bug has left the project."""
     ours, home = _our_tasks(report, tasks, settings.projects)
     assignees = frozenset(task.assignee for task in ours if task.assignee)
     bots = {_JANITOR, *(name.lstrip("~").lower() for name in settings.bots)}
-    shown = [_description(bug), *(message for message in messages if message.shown and message.number > 0)]
+    past = history(ours)
+    shown = [_description(bug, past), *(message for message in messages if message.shown and message.number > 0)]
     resolution = resolution_of(bug, ours)
     thread = Thread(
         id=f"{report.project.rpartition('/')[2] or 'launchpad'}-{bug.id}",
@@ -41,7 +44,7 @@ def as_report(
         comments=tuple(_as_comment(message, assignees, bots) for message in shown),
         restricted=bug.restricted,
         milestone=_milestone(ours),
-        events=as_events(bug, ours, history(ours)),
+        events=as_events(bug, ours, past),
         tasks=tuple(Standing(target=task.name, status=task.status, milestone=task.milestone) for task in ours),
     )
     # A comment counts as the reporter's answer in every project that waits for one, not only in ours.
@@ -55,6 +58,8 @@ def as_report(
         assignees=assignees,
         unwritable=None if home == report.project else f"the bug also affects {home}, and is summarized there",
         on_request_only="the bug is Incomplete, and a comment would count as the awaited answer" if waiting else None,
+        lasting_id=str(bug.id),
+        now=now,
     )
 
 
@@ -64,7 +69,8 @@ def _our_tasks(report: ReportId, tasks: Sequence[Task], projects: Sequence[str])
         return [task for task in tasks if covers(report.project, task.target)] or tasks, report.project
     affected = [project for project in projects if any(covers(project, task.target) for task in tasks)]
     if report.project not in affected:
-        raise GoneError(f"Bug {report.number} no longer affects {report.project}.")
+        to = ReportId(affected[0] if affected else "", report.number)
+        raise MovedError(f"Bug {report.number} no longer affects {report.project}.", to)
     return [task for task in tasks if any(covers(project, task.target) for project in affected)], affected[0]
 
 
@@ -74,7 +80,7 @@ def _milestone(tasks: Sequence[Task]) -> str | None:
     return next((task.milestone for task in main if task.milestone), None)
 
 
-def _description(bug: Bug) -> Message:
+def _description(bug: Bug, history: History) -> Message:
     """What the bug's page shows first. Message 0 holds only the original text, and can be hidden or deleted."""
     return Message(
         self_link=f"{bug.web_link}/comments/0",
@@ -83,6 +89,7 @@ def _description(bug: Bug) -> Message:
         content=bug.description,
         visible=True,
         date_created=bug.date_created,
+        date_last_edited=history.described,
     )
 
 

@@ -195,6 +195,7 @@ class BugzillaServer(HttpTracker):
         tests = {
             ("longdescs.count", "greaterthaneq"): lambda value: len(texts) >= int(value),
             ("longdesc", "substring"): lambda value: any(value.lower() in text for text in texts),
+            ("longdesc", "anywordssubstr"): lambda value: any(word in text for word in value.split() for text in texts),
             ("commenter", "equals"): lambda value: any(self.account(post.author) == value for post in bug.posts),
             ("bug_id", "greaterthan"): lambda value: int(bug.id.number) > int(value),
         }

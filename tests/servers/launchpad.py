@@ -104,6 +104,11 @@ class LaunchpadServer(HttpTracker):
         fix.url = f"{self.url}/{history.repository(fix.author, bug.id.project)}/+merge/{fix.number}"
         bug.assignee = fix.author if self.is_maintainer(fix.author) else bug.assignee
 
+    def edit(self, report, comment, body):
+        super().edit(report, comment, body)
+        if comment == "0":  # The description is a field of the bug.
+            self.update(report)
+
     def _touch(self, bug, action):
         if action not in self.silent:
             bug.extra.pop("order", None)

@@ -12,6 +12,8 @@ def target_name(target):
 def activity(bug, status_of):
     """Each entry's time, person, subject, old value and new value. `extra["activity"]` adds more of them."""
     entries = [(bug.posts[0].created, bug.posts[0].author, "bug", None, None)]
+    if edited := bug.posts[0].edited:
+        entries.append((edited, bug.posts[0].author, "description", "The earlier text", bug.posts[0].body))
     status, original = "Confirmed", None
     for turn in bug.turns:
         if turn.kind == "duplicate":

@@ -2,7 +2,7 @@
 
 import pytest
 
-from connectors.errors import GoneError, RefusedError
+from connectors.errors import MovedError, RefusedError
 from tests.connectors.bugzilla.conftest import on_mozilla, on_stock
 from tests.connectors.costs import spend
 
@@ -84,10 +84,18 @@ def test_keywords_and_whiteboard_tags_are_labels(tracker, connector, report):
     assert connector.read(report).labels == {"crash", "no-summary", "qa wanted"}
 
 
-def test_a_bug_that_moved_to_another_product_is_gone(tracker, connector, report):
+@pytest.mark.parametrize(("projects", "home"), [(["acme"], "Other"), (["acme", "other"], "other")])
+def test_a_bug_that_moved_to_another_product_can_be_followed(tracker, connect, report, projects, home):
+    connector = connect(tracker, projects=projects)
+    comment = connector.post(report, "Summary")
     tracker.update(report, extra={"moved_to": "Other"})
-    with pytest.raises(GoneError, match="moved out of acme"):
+    tracker.advance(days=3)
+    with pytest.raises(MovedError, match="moved out of acme") as caught:
         connector.read(report)
+    found = connector.read(caught.value.to)
+    assert (found.id.project, found.lasting_id, found.now) == (home, report.number, tracker.now)
+    connector.withdraw(found.id, comment)
+    assert tracker.bot_comments(report) == []
 
 
 def test_each_step_takes_few_requests(tracker, connect, report):

@@ -1,5 +1,7 @@
 """Finding changed bugs, and what that costs in requests."""
 
+from datetime import timedelta
+
 import pytest
 
 from connectors.bugzilla import polling
@@ -75,3 +77,16 @@ def test_a_product_s_name_stays_text_in_the_search(tracker, poll):
     report = tracker.load(make_thread(15), poll.project)
     assert list(poll()) == [report]
     assert poll.connector.read(report).id == report
+
+
+def test_a_near_miss_of_a_command_counts(tracker, poll, report):
+    tracker.comment(report, "ben", "/sumarize")
+    assert poll()[report].commanded
+
+
+def test_a_first_poll_by_a_clock_that_is_weeks_ahead_loses_no_command(tracker, poll, report):
+    poll.since = tracker.now + timedelta(days=23)
+    for _ in range(2):
+        tracker.comment(report, "ben", "/summarize")
+        tracker.advance(hours=1)
+        assert poll()[report].commanded

@@ -6,7 +6,7 @@ from launchpadlib.launchpad import Launchpad
 
 from bot.render.comment import render_comment
 from connectors.base import ReportId
-from connectors.errors import GoneError, RefusedError, UnavailableError
+from connectors.errors import MovedError, RefusedError, UnavailableError
 from connectors.launchpad.settings import LaunchpadSettings
 from summarizer.summary import Item, Summary
 from tests.connectors.costs import spend
@@ -24,6 +24,16 @@ def test_the_description_is_the_current_one(tracker, connector, report):
     found = connector.read(report)
     assert found.thread.comments[0].body == "It hangs only on network shares."
     assert "every save" not in repr(found)
+
+
+def test_the_description_has_the_time_of_its_last_change(tracker, connector, report):
+    tracker.advance(hours=1)
+    assert connector.read(report).thread.comments[0].edited is None
+    tracker.edit(report, "0", "It hangs only on network shares.")
+    edited = tracker.now
+    tracker.advance(minutes=1)
+    found = connector.read(report)
+    assert (found.thread.comments[0].edited, found.now) == (edited, tracker.now)
 
 
 @pytest.mark.parametrize("removal", ["hide", "delete"])
@@ -112,10 +122,17 @@ def test_a_summary_that_quotes_a_cve_and_a_remote_bug_links_neither(tracker, con
     assert (len(extra["cves"]), len(extra["watches"])) == (1, 1)
 
 
-def test_a_bug_that_left_the_project_is_gone(tracker, connector, report):
+@pytest.mark.parametrize(("projects", "home"), [(["acme"], ""), (["acme", "acme-tools"], "acme-tools")])
+def test_a_bug_that_left_the_project_can_be_followed(tracker, connect, report, projects, home):
+    connector = connect(tracker, projects=projects)
+    comment = connector.post(report, "Summary")
     tracker.update(report, extra={"status": None, "tasks": {"acme-tools": "New"}})
-    with pytest.raises(GoneError, match="no longer affects acme"):
+    with pytest.raises(MovedError, match="no longer affects acme") as caught:
         connector.read(report)
+    found = connector.read(caught.value.to)
+    assert (found.id.project, found.lasting_id, found.unwritable) == (home, report.number, None)
+    connector.withdraw(found.id, comment)
+    assert tracker.bot_comments(report) == []
 
 
 def test_the_assignee_is_the_maintainer_and_automatic_accounts_are_no_replies(tracker, connect, report):

@@ -101,3 +101,16 @@ def test_a_bug_made_private_in_mid_poll_does_not_stop_the_poll(tracker, poll):
     public, private = tracker.load(make_thread()), tracker.load(make_thread())
     tracker.fail(Reply(404), path=f"bugs/{private.number}")
     assert list(poll()) == [public]
+
+
+def test_a_near_miss_of_a_command_counts(tracker, poll, report):
+    tracker.comment(report, "ben", "/sumarize")
+    assert poll()[report].commanded
+
+
+def test_a_first_poll_by_a_clock_that_is_weeks_ahead_loses_no_command(tracker, poll, report):
+    poll.since = tracker.now + timedelta(days=23)
+    for _ in range(2):
+        tracker.comment(report, "ben", "/summarize")
+        tracker.advance(hours=1)
+        assert poll()[report].commanded
