@@ -8,14 +8,13 @@ from itertools import islice, product
 import numpy as np
 
 from summarizer.readers.builtin import evidence
+from summarizer.readers.builtin.language import is_english
 from summarizer.readers.builtin.network import HELD, WHOLE
 from summarizer.readers.builtin.prediction import Prediction
 from summarizer.readers.builtin.verifier import Verifier
 from summarizer.readers.reading import FACTS, SECTION_OF_FACT, VERDICTS, Floats, Held, Link, Reading, Statement
 from summarizer.summary import DEFAULT_WORDS, Request
-from summarizer.text.discussion import Discussion
 from summarizer.text.passages import Passage, Passages
-from summarizer.text.posts import words_of
 from summarizer.text.stages import hints_at_a_fix
 
 _CAUSE, _SOLUTION = FACTS.index("cause"), FACTS.index("solution")
@@ -26,12 +25,8 @@ _HOPELESS = 0.03
 _FAINT_DOUBT = 0.15
 _REACH = 5
 _RUNS_PER_SEED = 2
-_TERSE = 40
 _SETTLED = 0.7
 _UNSOLVED = 0.7
-_ENGLISH = frozenset(
-    "the and that this with for not but it you have was are when can be of same works there should from".split()  # noqa: SIM905
-)
 
 
 def reading_of(prediction: Prediction, verifier: Verifier, request: Request) -> Reading:
@@ -55,12 +50,12 @@ def reading_of(prediction: Prediction, verifier: Verifier, request: Request) -> 
         )
         for number in request.pinned
     }
-    english = _is_english(discussion)
+    english = is_english(discussion)
     is_request, unsolved = (float(prediction.whole[WHOLE.index(name)]) for name in ("request", "unsolved"))
     # The network learned from English alone. In another language it backs no mark, and only guesses at the problem.
     links = [_verified(link, prediction, verifier) for link in prediction.links] if english else []
     statements = lines.around(seeds)
-    if not english and not _is_terse(discussion):
+    if not english:
         statements = [
             replace(one, confidence=(1 + one.confidence) / 4) for one in statements if one.section == "problem"
         ]
@@ -90,17 +85,6 @@ def _hints_at_a_fix(prediction: Prediction) -> bool:
     """The network overlooks fixes too often to be believed alone that there is none."""
     units, refuted = prediction.graph.discussion.units, prediction.verdict[:, VERDICTS.index("refuted")]
     return any(hints_at_a_fix(unit.text) for unit, doubt in zip(units, refuted, strict=True) if doubt < 0.5)
-
-
-def _is_english(discussion: Discussion) -> bool:
-    words = words_of(" ".join(unit.text[:200] for unit in discussion.units[:100] if unit.kind == "text"))
-    return 20 * sum(word in _ENGLISH for word in words) >= len(words)
-
-
-def _is_terse(discussion: Discussion) -> bool:
-    """A few words of English may hold none of its commonest."""
-    text = " ".join(unit.text[:200] for unit in discussion.units[:100] if unit.kind == "text")
-    return len(words_of(text)) < _TERSE and all(letter.isascii() for letter in text if letter.isalpha())
 
 
 class _Lines:
