@@ -1,4 +1,7 @@
-"""Summarize many threads on all cores. Half of the work is Python, so it takes processes, each with its own model."""
+"""Summarize many threads on all cores. Half of the work is Python, so it takes processes, each with its own model.
+
+A GPU is left to one process, since each would open a context of its own there.
+"""
 
 import os
 import signal
@@ -28,14 +31,16 @@ def summarize_all(
     waiting = batches(requests, _BATCH_COMMENTS)
     first = list(islice(waiting, (workers or min(_MOST_WORKERS, os.cpu_count() or 1)) * _BATCHES_PER_WORKER))
     workers = len(first) // _BATCHES_PER_WORKER
-    if workers < 2:
+    if workers > 1 and device != "cpu" and not _takes_gpu(chain.from_iterable(first), device):
+        device = "cpu"
+    if workers < 2 or device != "cpu":
         yield from Summarizer(device, encoder).summarize(chain.from_iterable(chain(first, waiting)))
         return
     pool = ProcessPoolExecutor(workers, get_context("spawn"), initializer=_prepare)
     running: deque[Future[list[Summary]]] = deque()
     try:
         for batch in chain(first, waiting):
-            running.append(pool.submit(_summarize, batch, device, encoder))
+            running.append(pool.submit(_summarize, batch, encoder))
             if len(running) > 4 * workers:
                 yield from running.popleft().result()
         for future in running:
@@ -44,6 +49,15 @@ def summarize_all(
         raise ModelError("A worker process died, most likely for lack of memory. Try --workers 1.") from error
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _takes_gpu(requests: Iterable[Request], device: Device) -> bool:
+    methods = {request.method for request in requests}
+    if methods == {"holirank"}:
+        return False
+    from summarizer.devices import CPU, encoder_device, resolve
+
+    return (encoder_device if "brief" in methods else resolve)(device) != CPU
 
 
 def _prepare() -> None:
@@ -59,5 +73,5 @@ def _follow_parent() -> None:
         os._exit(1)
 
 
-def _summarize(batch: list[Request], device: Device, encoder: str | None) -> list[Summary]:
-    return list(_summarizer(device, encoder).summarize(batch))
+def _summarize(batch: list[Request], encoder: str | None) -> list[Summary]:
+    return list(_summarizer("cpu", encoder).summarize(batch))

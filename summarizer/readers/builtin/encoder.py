@@ -1,6 +1,7 @@
 """The text encoder: the lower layers of a pretrained BERT, run on many short texts with almost no padding."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import groupby
 from pathlib import Path
 
@@ -10,6 +11,9 @@ from safetensors import safe_open
 from tokenizers import CompiledTokenizer, Tokenizer
 from torch import Tensor, nn
 from torch.nn import functional
+
+from summarizer.errors import ModelError
+from summarizer.failures import cause_of, is_out_of_memory
 
 BASE = "sentence-transformers/all-MiniLM-L6-v2"
 BASE_REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
@@ -32,8 +36,25 @@ def base_file(name: str, folder: str | None) -> Path:
     return Path(hf_hub_download(BASE, name, revision=BASE_REVISION))
 
 
+@contextmanager
+def _reading_base(folder: str | None) -> Iterator[None]:
+    """Turns a failure to fetch or read the base model into a `ModelError` that names the fix."""
+    try:
+        yield
+    except Exception as error:  # The hub, the tokenizer and safetensors share no error type.
+        if is_out_of_memory(error):
+            raise
+        fix = (
+            f"The folder {folder} must hold tokenizer.json and model.safetensors of all-MiniLM-L6-v2."
+            if folder
+            else "The first run downloads it from huggingface.co. Offline, set `encoder` to a copy of it."
+        )
+        raise ModelError(f"Cannot load the model's text encoder: {cause_of(error)}. {fix}") from error
+
+
 def load_tokenizer(folder: str | None) -> CompiledTokenizer:
-    return Tokenizer.from_file(base_file("tokenizer.json", folder)).compile()
+    with _reading_base(folder):
+        return Tokenizer.from_file(base_file("tokenizer.json", folder)).compile()
 
 
 class Attention(nn.Module):
@@ -84,7 +105,7 @@ class Encoder(nn.Module):
             self.norm = nn.LayerNorm(WIDTH, eps=1e-12)
             # The last layer's second half would cost a fifth of the time, and adds nothing once the rest is tuned.
             self.layers = nn.ModuleList([*(Layer() for _ in range(depth - 1)), Attention()])
-        with safe_open(base_file("model.safetensors", folder), "pt") as base:
+        with _reading_base(folder), safe_open(base_file("model.safetensors", folder), "pt") as base:
             read = base.get_tensor
             self.register_buffer("words", read("embeddings.word_embeddings.weight"))
             places = read("embeddings.position_embeddings.weight")[:MAX_TOKENS]
@@ -94,7 +115,7 @@ class Encoder(nn.Module):
                 layer, ours, part = key.split(".")
                 pieces = [read(f"encoder.layer.{layer}.{theirs}.{part}") for theirs in _BERT_NAMES[ours]]
                 state[f"layers.{key}"] = torch.cat(pieces)
-        self.load_state_dict(state | {"words": self.words, "places": self.places}, assign=True)
+            self.load_state_dict(state | {"words": self.words, "places": self.places}, assign=True)
         self.norm.requires_grad_(False)
 
     def forward(self, texts: Sequence[Tokens]) -> Tensor:

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import torch
 
-from summarizer.devices import resolve
+from summarizer.batching import batched
+from summarizer.devices import CPU, encoder_device
 from summarizer.readers.builtin.encoder import load_tokenizer
 from summarizer.readers.builtin.graph import Graph, build_graph
 from summarizer.readers.builtin.inputs import joined
@@ -29,10 +30,12 @@ class BuiltinReader:
     """`folder` holds the base encoder; None means the Hugging Face hub."""
 
     def __init__(self, device: Device, folder: str | None, weights: Path = SHIPPED) -> None:
-        self._device = resolve(device)
+        where = encoder_device(device)
+        self._device = where if where.type == "cuda" else CPU
+        """The network's."""
         encoder, network, self.verifier = restore(weights, folder)
         self._tokenizer = load_tokenizer(folder)
-        self._vectors, self._network = Vectors(encoder, self._device), network.to(self._device)
+        self._vectors, self._network = Vectors(encoder, where), network.to(self._device)
 
     def read(self, requests: Iterable[Request]) -> Iterator[Reading]:
         """The requests are read as one batch."""
@@ -45,17 +48,9 @@ class BuiltinReader:
         graphs = [build_graph(thread, self._tokenizer) for thread in threads]
         read = [graph for graph in graphs if graph.discussion.units]
         encoded = zip(read, self._vectors.of([graph.tokens for graph in read]), strict=True)
-        found = chain.from_iterable(map(self._predict, self._batches(encoded)))
+        batches = batched(encoded, _BATCH_UNITS[self._device.type], lambda thread: len(thread[1]))
+        found = chain.from_iterable(map(self._predict, batches))
         return [next(found) if graph.discussion.units else None for graph in graphs]
-
-    def _batches(self, threads: Iterable[_Encoded]) -> Iterator[list[_Encoded]]:
-        batch, size = list[_Encoded](), 0
-        for thread in threads:
-            batch.append(thread)
-            if (size := size + len(thread[1])) >= _BATCH_UNITS[self._device.type]:
-                yield batch
-                batch, size = [], 0
-        yield from [batch] * bool(batch)
 
     def _predict(self, batch: list[_Encoded]) -> list[Prediction]:
         graphs, matrices = zip(*batch, strict=True)

@@ -8,20 +8,17 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from summarizer.batching import batched
 from summarizer.devices import quick_precision
+from summarizer.failures import is_out_of_memory
 from summarizer.readers.builtin.encoder import WIDTH, Encoder, Tokens
 
 _REMEMBERED = 30_000  # About 60 MB: the units of some 250 long threads.
-_BATCH_TOKENS = {"cpu": 2048, "cuda": 131_072}  # On a CPU, a batch should stay in the cache.
+_BATCH_TOKENS = {"cpu": 2048, "cuda": 131_072, "mps": 16_384}  # On a CPU, a batch should stay in the cache.
 
 
 def batches(texts: list[Tokens], device: torch.device) -> Iterator[list[Tokens]]:
-    start = size = 0
-    for at, text in enumerate(texts, 1):
-        size += len(text)
-        if size >= _BATCH_TOKENS[device.type] or at == len(texts):
-            yield texts[start:at]
-            start, size = at, 0
+    return batched(texts, _BATCH_TOKENS[device.type], len)
 
 
 class Vectors:
@@ -50,8 +47,8 @@ class Vectors:
             with torch.inference_mode():
                 vectors: Tensor = self._encoder(texts)
             return vectors.cpu()
-        except torch.OutOfMemoryError:
-            if len(texts) == 1:
+        except RuntimeError as error:
+            if len(texts) == 1 or not is_out_of_memory(error):
                 raise
         half = len(texts) // 2
         return torch.cat([self._encode(texts[:half]), self._encode(texts[half:])])
