@@ -1,9 +1,11 @@
 """A thread as the network's input: its units, and the pairs of posts in which one may judge the other."""
 
+from array import array
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import accumulate
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate, chain
 from math import log1p, sqrt
 
 import numpy as np
@@ -35,6 +37,9 @@ _RECENT = 14  # A reply is paired with this many posts before it,
 _RELATED = 6  # with this many older ones that share its rarest words, and with those that it names or quotes.
 _RARE = 6
 
+MAX_UNITS = 50_000
+"""Each takes 20 kB while the network runs. Ten thousand real comments have about 45,000."""
+
 
 @dataclass(frozen=True)
 class Graph:
@@ -46,12 +51,12 @@ class Graph:
 
 def build_graph(thread: Thread, tokenizer: CompiledTokenizer) -> Graph:
     """Parse and describe a thread. Each reply has a bounded number of pairs, so the size is linear in the thread's."""
-    discussion = Discussion(thread, [shortlist(post) for post in read_posts(thread)])
+    discussion = Discussion(thread, _within_bounds([shortlist(post) for post in read_posts(thread)]))
     posts, overlap = discussion.posts, discussion.overlap
     references = find_references(posts, numbered=thread.markup == "plain")
     inputs = Inputs(
-        _table(post_features(thread, posts), POST_FEATURES),
-        _table(list(_unit_rows(thread, posts, overlap)), UNIT_FEATURES),
+        _table(chain.from_iterable(post_features(thread, posts)), POST_FEATURES),
+        _table(chain.from_iterable(_unit_rows(thread, posts, overlap)), UNIT_FEATURES),
         torch.tensor(discussion.post_of, dtype=torch.long),
         *_pairs(posts, overlap, references),
         thread_of=torch.zeros(len(posts), dtype=torch.long),
@@ -60,8 +65,18 @@ def build_graph(thread: Thread, tokenizer: CompiledTokenizer) -> Graph:
     return Graph(discussion, tokenize(discussion.units, thread, tokenizer), inputs)
 
 
-def _table(rows: Sequence[Sequence[float]], names: Sequence[str]) -> Tensor:
-    return torch.from_numpy(np.array(rows, dtype=np.float32).reshape(len(rows), len(names)))
+def _within_bounds(posts: list[Post]) -> list[Post]:
+    """Past `MAX_UNITS` in all, the longest replies are read only up to a common length."""
+    sizes = [len(post.units) for post in posts]
+    if sum(sizes) <= MAX_UNITS:
+        return posts
+    room = MAX_UNITS - sizes[0]
+    most = bisect_right(range(max(sizes)), room, key=lambda most: sum(min(size, most) for size in sizes[1:])) - 1
+    return [posts[0], *(replace(post, units=post.units[:most]) for post in posts[1:])]
+
+
+def _table(values: Iterable[float], names: Sequence[str]) -> Tensor:
+    return torch.from_numpy(np.fromiter(values, np.float32).reshape(-1, len(names)))
 
 
 def _unit_rows(thread: Thread, posts: Sequence[Post], overlap: Overlap) -> Iterator[UnitFeatures]:
@@ -104,14 +119,14 @@ def _pairs(
     previous, following = _neighbours(authors)
     masses = [sqrt(overlap.mass(places) + 1) for places in overlap.places]
     pairs = list(_candidates(posts, overlap, named))
-    rows: list[PairFeatures] = []
+    rows = array("f")  # As Python objects, the pairs of a long thread would take hundreds of megabytes.
     sources, claims = _SideBuilder(posts, overlap), _SideBuilder(posts, overlap)
     for reply, target in pairs:
         found = between.get((reply, target), [])
         hows = {reference.how for reference in found}
         shared, in_reply, in_target = overlap.between(reply, target)
         distance = reply - target
-        rows.append(
+        rows.extend(
             PairFeatures(
                 same_author=authors[reply] == authors[target],
                 by_reporter=authors[reply] == authors[0],
@@ -160,8 +175,8 @@ class _SideBuilder:
         self._first = [0, *accumulate(len(post.units) for post in posts)]
         self._mass = np.array([overlap.mass(terms) + 2 for post in overlap.unit_terms for terms in post])
         self._sizes: list[int] = []
-        self._units: list[int] = []
-        self._shared: list[float] = []
+        self._units = array("q")
+        self._shared = array("d")
         self._marks: dict[int, float] = {}
 
     def add(self, post: int, shared: list[float], marked: list[tuple[int, ...]]) -> None:
@@ -170,11 +185,11 @@ class _SideBuilder:
                 row = len(self._units) + at
                 self._marks[row] = max(self._marks.get(row, 0.0), 1 / len(units))
         self._sizes.append(len(shared))
-        self._units += range(self._first[post], self._first[post + 1])
-        self._shared += shared
+        self._units.extend(range(self._first[post], self._first[post + 1]))
+        self._shared.extend(shared)
 
     def build(self) -> Side:
-        units, shared = np.array(self._units, dtype=np.int64), np.array(self._shared)
+        units, shared = np.asarray(self._units), np.asarray(self._shared)
         marks = np.zeros(len(units))
         marks[list(self._marks)] = list(self._marks.values())
         columns = {
@@ -183,6 +198,6 @@ class _SideBuilder:
             "marked": marks > 0,
             "marked_share": marks,
         }
-        features = np.stack([columns[name] for name in SIDE_FEATURES], axis=1)
+        features = np.stack([columns[name] for name in SIDE_FEATURES], axis=1, dtype=np.float32)
         pair = np.repeat(np.arange(len(self._sizes)), self._sizes)
-        return Side(torch.from_numpy(pair), torch.from_numpy(units), torch.from_numpy(features).float())
+        return Side(torch.from_numpy(pair), torch.from_numpy(units), torch.from_numpy(features))

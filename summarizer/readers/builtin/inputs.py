@@ -34,15 +34,20 @@ class Inputs(NamedTuple):
     """The posts of each thread."""
 
 
+def end_to_end(tables: Sequence[Tensor], device: torch.device) -> Tensor:
+    """A single table is not copied, since it may be that of a very long thread."""
+    return (tables[0] if len(tables) == 1 else torch.cat(list(tables))).to(device)
+
+
 def joined(threads: Sequence[Inputs], device: torch.device) -> Inputs:
     """The inputs of single threads as one batch."""
 
     def rows(tables: Sequence[Tensor]) -> Tensor:
-        return torch.cat(list(tables)).to(device)
+        return end_to_end(tables, device)
 
     def places(indexes: Sequence[Tensor], among: Sequence[Tensor]) -> Tensor:
         starts = accumulate(map(len, among), initial=0)
-        return rows([index + start for index, start in zip(indexes, starts, strict=False)])
+        return rows([index + start if start else index for index, start in zip(indexes, starts, strict=False)])
 
     def side(sides: Sequence[Side]) -> Side:
         pair, unit, features = zip(*sides, strict=True)

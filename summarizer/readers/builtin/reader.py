@@ -10,7 +10,7 @@ from summarizer.batching import batched
 from summarizer.devices import CPU, encoder_device
 from summarizer.readers.builtin.encoder import load_tokenizer
 from summarizer.readers.builtin.graph import Graph, build_graph
-from summarizer.readers.builtin.inputs import joined
+from summarizer.readers.builtin.inputs import end_to_end, joined
 from summarizer.readers.builtin.prediction import Prediction, predictions
 from summarizer.readers.builtin.statements import reading_of
 from summarizer.readers.builtin.vectors import Vectors
@@ -54,7 +54,8 @@ class BuiltinReader:
 
     def _predict(self, batch: list[_Encoded]) -> list[Prediction]:
         graphs, matrices = zip(*batch, strict=True)
-        units, titles = torch.cat([each[:-1] for each in matrices]), torch.stack([each[-1] for each in matrices])
+        units = end_to_end([each[:-1] for each in matrices], self._device)
+        titles = end_to_end([each[-1:] for each in matrices], self._device)
         inputs = joined([graph.inputs for graph in graphs], self._device)
         with torch.inference_mode():
-            return list(predictions(graphs, self._network(units.to(self._device), titles.to(self._device), inputs)))
+            return list(predictions(graphs, self._network(units, titles, inputs)))
