@@ -55,10 +55,13 @@ def start_for(address: str, kind: str | None) -> Start:
 
 def _github(page: str, url: str) -> Start:
     parts = urlsplit(page)
-    project = "/".join(parts.path.split("/")[1:3]).removesuffix(".git")
-    found = GitHubSettings.for_url(f"{parts.scheme}://{parts.netloc}/{project}/issues/1")
-    if found is None or project.startswith(("orgs/", "users/")):
-        raise ValueError("it names no repository. Write it like https://github.com/OWNER/REPO")
+    owner, name, *_ = [*parts.path.split("/")[1:], "", ""]
+    if owner in ("orgs", "organizations", "users"):
+        owner, name = name, ""
+    project = f"{owner}/{name.removesuffix('.git') or '*'}"
+    found = GitHubSettings.for_url(f"{parts.scheme}://{parts.netloc}/{project.replace('*', 'any')}/issues/1")
+    if found is None:
+        raise ValueError("it names no repository or owner. Write it like https://github.com/OWNER/REPO")
     api = found[0].url
     # A variable of its own, so that a token for github.com is not sent to another server by accident.
     variable = "GITHUB_TOKEN" if api == PUBLIC_API else "GH_ENTERPRISE_TOKEN"
@@ -100,7 +103,7 @@ def _launchpad(page: str, url: str) -> Start:
 
 
 _READERS: dict[str, tuple[str, Callable[[str, str], Start]]] = {
-    "github": (r"://[^/]*(?:github|\.ghe\.com)|://[^/]+/[^/]+/[^/]+/issues(?:/|$)", _github),
+    "github": (r"://[^/]*(?:github|\.ghe\.com)|://[^/]+/[^/]+/[^/]+/issues(?:/|$)|://[^/]+/orgs/", _github),
     "launchpad": (r"://[^/]*launchpad\.|/\+(?:bugs?|source)\b", _launchpad),
     "bugzilla": (r"bugzilla|\.cgi$", _bugzilla),
 }

@@ -1,9 +1,12 @@
 """Every kind of tracker, by its name in `bot.toml`, and the way to open one."""
 
+from collections.abc import Callable, Sequence
 from importlib import import_module
+from typing import Protocol, cast
 
 from connectors.base import Connector
 from connectors.bugzilla.settings import BugzillaSettings
+from connectors.errors import RateLimitError, TrackerError
 from connectors.folder.settings import FolderSettings
 from connectors.github.settings import GitHubSettings
 from connectors.launchpad.settings import LaunchpadSettings
@@ -17,7 +20,29 @@ KINDS: dict[str, type[TrackerSettings]] = {
 }
 
 
+class TakesPatterns(Protocol):
+    """What a connector adds if its `projects` may hold patterns."""
+
+    def projects(self, pattern: str) -> Sequence[str]:
+        """The projects that fit it now. Ask before each round of polls, which it makes cheaper."""
+
+
 def connect(settings: TrackerSettings) -> Connector:
     """Load the kind's SDK and sign in. Raises `InputError` for missing credentials, `AccessError` for rejected ones."""
     connector: Connector = import_module(f"connectors.{settings.kind}.connector").connect(settings)
     return connector
+
+
+def projects_of(
+    settings: TrackerSettings, connector: Connector, on_error: Callable[[str, TrackerError], None] | None = None
+) -> list[str]:
+    """The projects as they are now. With `on_error`, a pattern that fails goes there, unless it met a rate limit."""
+    found: list[str] = []
+    for entry in settings.projects:
+        try:
+            found += [entry] if entry in settings.named else cast(TakesPatterns, connector).projects(entry)
+        except TrackerError as error:
+            if on_error is None or isinstance(error, RateLimitError):
+                raise
+            on_error(entry, error)
+    return list(dict.fromkeys(found))

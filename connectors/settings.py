@@ -31,6 +31,15 @@ class TrackerSettings(BaseModel, ABC):
     def address(self) -> str:
         """The server or folder, spelled one way only. It names the tracker in logs and in the database."""
 
+    @property
+    def named(self) -> tuple[str, ...]:
+        """The entries of `projects` that are one project each. The others are patterns, which stand for many."""
+        return self.projects
+
+    def covers(self, project: str) -> bool:
+        """Whether the project, in any letter case, is named or fits a pattern."""
+        return project.lower() in map(str.lower, self.named)
+
     @classmethod
     def for_url(cls, url: str) -> tuple[Self, ReportId] | None:
         """Settings that read the report at `url` with no config, or None if the URL is not of this kind."""

@@ -8,7 +8,7 @@ from pydantic import AliasPath, BaseModel, Field
 
 from connectors.errors import AccessError, GoneError, RefusedError
 from connectors.github.api import Api
-from connectors.github.replies import BOT_SUFFIX, User
+from connectors.github.replies import BOT_SUFFIX, User, owner_of
 from connectors.github.settings import GitHubSettings
 from summarizer.credentials import secret_from
 from summarizer.errors import InputError
@@ -35,6 +35,8 @@ class Account:
     def __init__(self, api: Api, login: str) -> None:
         self._api = api
         self.login = login
+        self.is_installation = login.lower().endswith(BOT_SUFFIX)
+        """It is an App, as the token of Actions is too."""
 
     def api(self, project: str) -> Api:
         return self._api
@@ -63,13 +65,13 @@ class AppAccount(Account):
         self._installations: dict[str, Api] = {}
 
     def api(self, project: str) -> Api:
-        if _owner(project) not in self._installations:
+        if owner_of(project) not in self._installations:
             auth = self._auth.get_installation_auth(self._installation(project).id)
-            self._installations[_owner(project)] = Api(self._settings, auth)
-        return self._installations[_owner(project)]
+            self._installations[owner_of(project)] = Api(self._settings, auth)
+        return self._installations[owner_of(project)]
 
     def forget(self, project: str) -> None:
-        self._installations.pop(_owner(project), None)
+        self._installations.pop(owner_of(project), None)
 
     def check_rights(self, project: str) -> str | None:
         if self._installation(project).permissions.get("issues") != "write":
@@ -77,10 +79,11 @@ class AppAccount(Account):
         return None
 
     def _installation(self, project: str) -> _Installation:
-        try:
-            return self._api.parse(self._api.get(f"/repos/{project}/installation"), _Installation)
-        except GoneError:
-            raise AccessError(f"The App {self.login} is not installed on {project}. Install it there.") from None
+        owner = owner_of(project)
+        for place in (f"orgs/{owner}", f"users/{owner}") if "*" in project else (f"repos/{project}",):
+            with suppress(GoneError):
+                return self._api.parse(self._api.get(f"/{place}/installation"), _Installation)
+        raise AccessError(f"The App {self.login} is not installed on {project}. Install it there.")
 
 
 def sign_in(settings: GitHubSettings) -> Account:
@@ -103,10 +106,6 @@ def sign_in(settings: GitHubSettings) -> Account:
     if settings.login and account.login.lower() not in (settings.login.lower(), settings.login.lower() + BOT_SUFFIX):
         raise AccessError(f'The credentials belong to {account.login}, but `login` is "{settings.login}". Correct it.')
     return account
-
-
-def _owner(project: str) -> str:
-    return project.partition("/")[0].lower()
 
 
 def _token(variable: str) -> str:

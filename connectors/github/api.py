@@ -6,7 +6,7 @@ We use its requester rather than its objects, which fetch once more for each abs
 
 import json
 import logging
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Generic, TypeVar
@@ -61,6 +61,12 @@ class Api:
     def get(self, path: str, etag: str | None = None) -> Reply:
         """With an `etag`, the reply may be an empty 304, which costs no quota."""
         return self._send("GET", path, headers={"If-None-Match": etag} if etag else {})
+
+    def pages(self, path: str) -> Iterator[Reply]:
+        following: str | None = path
+        while following:
+            yield (reply := self.get(following))
+            following = self.next_page(reply)
 
     def write(self, verb: str, path: str, content: dict[str, str] | None = None) -> Reply:
         return self._send(verb, path, headers={}, content=content)

@@ -1,7 +1,7 @@
 """GitHub behind the `Connector` interface."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from urllib.parse import quote
 
@@ -12,10 +12,11 @@ from connectors.errors import AccessError, GoneError, RefusedError
 from connectors.github.account import Account, sign_in
 from connectors.github.api import PAGE_SIZE, Api
 from connectors.github.events import History, as_events, fetch_history
+from connectors.github.owners import last_changes, repositories
 from connectors.github.polling import poll
 from connectors.github.replies import BOT_SUFFIX, Issue, IssueComment, Repository, as_thread, description_id
 from connectors.github.searching import commented
-from connectors.github.settings import GitHubSettings
+from connectors.github.settings import GitHubSettings, fits
 from connectors.headers import server_time
 from connectors.history import Memory
 from summarizer.thread import Thread
@@ -34,8 +35,11 @@ class GitHubConnector:
         Dialect(markup="markdown", max_chars=65_536, cite="link", shows_numbers=False), can_edit=True, can_react=True
     )
 
-    def __init__(self, account: Account) -> None:
+    def __init__(self, settings: GitHubSettings, account: Account) -> None:
+        self._settings = settings
         self._account = account
+        self._last_changes: dict[str, datetime] = {}
+        """What `projects` learned, each good for one poll."""
         self._repositories: dict[str, tuple[str | None, Repository]] = {}
         self._histories: Memory[History] = Memory()
         self._badged: set[tuple[str, str]] = set()
@@ -43,14 +47,19 @@ class GitHubConnector:
         self.login = account.login.lower()
         self.handle = account.login.removesuffix(BOT_SUFFIX)
 
+    def projects(self, pattern: str) -> Sequence[str]:
+        with self._reaching(pattern):
+            fitting = (each for each in repositories(self._account, pattern) if fits(each.full_name, pattern))
+            found = [each for each in fitting if self._settings.covers(each.full_name)]
+        self._last_changes |= last_changes(self._account.api(pattern), found)
+        return [each.full_name for each in found]
+
     def changes(self, project: str, cursor: str | None, since: datetime, min_replies: int) -> Changes:
-        try:
-            if cursor is None and not self._repository(project).has_issues:
+        last_change = self._last_changes.pop(project, None)
+        with self._reaching(project):
+            if cursor is None and last_change is None and not self._repository(project).has_issues:
                 raise AccessError(f"Issues are turned off in {project}. Turn them on, or take it out of `projects`.")
-            return poll(self._account.api(project), project, cursor, since)
-        except (AccessError, GoneError) as error:
-            self._account.forget(project)
-            raise AccessError(str(error)) from None
+            return poll(self._account.api(project), project, cursor, since, last_change)
 
     def find_summaries(self, projects: Sequence[str], phrase: str) -> Iterator[tuple[str, list[ReportId]]]:
         return commented(self._account, projects, phrase)
@@ -132,6 +141,14 @@ class GitHubConnector:
     def quota(self, project: str) -> Quota | None:
         return self._account.api(project).quota
 
+    @contextmanager
+    def _reaching(self, project: str) -> Iterator[None]:
+        try:
+            yield
+        except (AccessError, GoneError) as error:
+            self._account.forget(project)
+            raise AccessError(str(error)) from None
+
     def _repository(self, project: str) -> Repository:
         """Asked for every time, since it may have gone private. Unchanged, it costs no quota."""
         api = self._account.api(project)
@@ -185,4 +202,4 @@ def _unwritable(repository: Repository, issue: Issue, *, has_own: bool) -> str |
 
 
 def connect(settings: GitHubSettings) -> GitHubConnector:
-    return GitHubConnector(sign_in(settings))
+    return GitHubConnector(settings, sign_in(settings))

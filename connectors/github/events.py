@@ -9,7 +9,7 @@ from pydantic.alias_generators import to_camel
 
 from connectors.errors import AccessError, GoneError, RefusedError
 from connectors.github.api import Api
-from connectors.github.replies import BOT_SUFFIX, ROLES, Issue, Repository, as_closing
+from connectors.github.replies import BOT_SUFFIX, ROLES, Issue, Repository, as_closing, owner_of
 from connectors.history import ending_in
 from summarizer.thread import Event, Moment
 
@@ -133,7 +133,7 @@ def _as_turn(turn: _Turn, repository: Repository) -> Event:
     event = as_closing(turn.state_reason, turn.created_at, _login(turn.actor))
     # A reporter can close their own issue with a commit to their own fork, which fixes nothing here.
     place = turn.closer.repository if turn.closer else None
-    if event.kind == "closed" and place and _owner(place.name_with_owner) == _owner(repository.full_name):
+    if event.kind == "closed" and place and owner_of(place.name_with_owner) == owner_of(repository.full_name):
         return event.model_copy(update=_link(turn.closer, repository))
     return event
 
@@ -165,10 +165,6 @@ def _link(linked: _Linked | None, repository: Repository) -> dict[str, str | Non
 
 def _is_in(linked: _Linked, repository: Repository) -> bool:
     return linked.repository is not None and linked.repository.name_with_owner.lower() == repository.full_name.lower()
-
-
-def _owner(name: str) -> str:
-    return name.partition("/")[0].lower()
 
 
 def _login(actor: _Actor | None) -> str | None:

@@ -36,18 +36,22 @@ class _Place(BaseModel):
 
 class _Cursor(BaseModel):
     issues: _Place
-    comments: _Place
+    comments: _Place | None = None
+    whole_until: datetime | None = None
+    """No change from before this time is still to be listed."""
 
 
-def poll(api: Api, project: str, cursor: str | None, since: datetime) -> Changes:
-    """The issues that changed after `cursor`, or after `since` if there is none."""
-    start = _Cursor.model_validate_json(cursor) if cursor else None
-    place = start.issues if start else _Place(since=since, floor=since)
-    issues, issues_place, now = _news(api, f"/repos/{project}/issues?state=all&", Issue, place)
-    since = max(since, now - COMMAND_LIFE)
-    place = start.comments if start else _Place(since=since, floor=since)
+def poll(api: Api, project: str, cursor: str | None, since: datetime, last_change: datetime | None) -> Changes:
+    """The issues that changed after `cursor`, or after `since` if there is none. `last_change` may spare the asking."""
+    first = _Cursor(issues=_Place(since=since, floor=since), whole_until=since)
+    start = _Cursor.model_validate_json(cursor) if cursor else first
+    if last_change and start.whole_until and last_change < start.whole_until:
+        return Changes((), start.model_dump_json())
+    issues, issues_place, now = _news(api, f"/repos/{project}/issues?state=all&", Issue, start.issues)
+    since = max(start.issues.since, now - COMMAND_LIFE)
+    place = start.comments or _Place(since=since, floor=since)
     comments, comments_place, _ = _news(api, f"/repos/{project}/issues/comments?", IssueComment, place)
-    moved = _Cursor(issues=issues_place, comments=comments_place)
+    moved = _Cursor(issues=issues_place, comments=comments_place, whole_until=now - OVERLAP)
     return Changes(_merge(project, issues, comments), moved.model_dump_json())
 
 

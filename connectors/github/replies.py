@@ -38,10 +38,12 @@ class Milestone(BaseModel):
 class Repository(BaseModel):
     url: str
     full_name: str
+    node_id: str = ""
     default_branch: str = ""
     private: bool
     visibility: str = "public"
     archived: bool = False
+    disabled: bool = False
     has_issues: bool = True
 
 
@@ -101,6 +103,10 @@ class Issue(Post):
         return (
             as_closing(self.state_reason, self.closed_at or self.updated_at, actor) if self.state == "closed" else None
         )
+
+
+def owner_of(project: str) -> str:
+    return project.partition("/")[0].lower()
 
 
 def description_id(number: int | str) -> str:

@@ -2,6 +2,8 @@
 
 import os
 import re
+from fnmatch import fnmatchcase
+from itertools import permutations
 from typing import Literal, Self
 from urllib.parse import urlsplit
 
@@ -16,6 +18,7 @@ from summarizer.urls import site_root
 PUBLIC_API = "https://api.github.com"
 
 _REPOSITORY = r"[\w-]+/(?!\.\.?(?:/|$))[\w.-]+"
+_PATTERN = r"[\w-]+/[\w.-]*\*[\w.*-]*"
 _ISSUE_URL = re.compile(
     rf"(?P<server>https?://[\w.-]+(?::\d+)?)(?:(?:/api/v3)?/repos)?/(?P<project>{_REPOSITORY})"
     r"/(?P<kind>issues|pull)/0*(?P<number>\d+)/?(?:[?#].*)?",
@@ -30,6 +33,10 @@ def _api_root(url: str) -> str:
     if host in ("github.com", "www.github.com", "api.github.com"):
         return PUBLIC_API
     return f"https://api.{host.removeprefix('api.')}" if host.endswith(".ghe.com") else root
+
+
+def fits(project: str, pattern: str) -> bool:
+    return fnmatchcase(project.lower(), pattern.lower())
 
 
 def _issue_at(url: str) -> tuple[str, ReportId] | None:
@@ -52,6 +59,7 @@ class GitHubSettings(TrackerSettings):
 
     kind: Literal["github"] = "github"
     url: str = PUBLIC_API
+    exclude_projects: tuple[str, ...] = ()
     login: str | None = None
     token_env: VariableName | None = "GITHUB_TOKEN"
     """None reads without an account."""
@@ -68,16 +76,24 @@ class GitHubSettings(TrackerSettings):
     def _spell_url(cls, url: str) -> str:
         return _api_root(url)
 
+    @field_validator("projects", "exclude_projects")
+    @classmethod
+    def _check_names(cls, projects: tuple[str, ...]) -> tuple[str, ...]:
+        for project in projects:
+            if not re.fullmatch(f"{_REPOSITORY}|{_PATTERN}", project, re.ASCII):
+                raise ValueError(f'"{project}" is not a repository: write "owner/repo", or "owner/*" for them all')
+        return projects
+
     @field_validator("projects")
     @classmethod
     def _check_projects(cls, projects: tuple[str, ...]) -> tuple[str, ...]:
         if not projects:
             raise ValueError('name at least one repository, as in ["owner/repo"]')
-        for project in projects:
-            if not re.fullmatch(_REPOSITORY, project, re.ASCII):
-                raise ValueError(f'"{project}" is not a repository: write it as "owner/repo"')
         if len({project.lower() for project in projects}) < len(projects):
             raise ValueError("a repository is named twice: remove one")
+        for pattern, project in permutations(projects, 2):
+            if "*" in pattern and fits(project, pattern):
+                raise ValueError(f'"{pattern}" already covers "{project}": remove one')
         return projects
 
     @model_validator(mode="after")
@@ -86,6 +102,22 @@ class GitHubSettings(TrackerSettings):
         if len(keys) != bool(self.app_id):
             raise ValueError("a GitHub App needs app_id and exactly one of private_key_file and private_key_env")
         return self
+
+    @model_validator(mode="after")
+    def _check_exclusions(self) -> Self:
+        if excluded := [each for each in self.projects if self._excludes(each)]:
+            raise ValueError(f'exclude_projects leaves nothing of "{excluded[0]}" in projects: remove one')
+        return self
+
+    @property
+    def named(self) -> tuple[str, ...]:
+        return tuple(each for each in self.projects if "*" not in each)
+
+    def covers(self, project: str) -> bool:
+        return any(fits(project, each) for each in self.projects) and not self._excludes(project)
+
+    def _excludes(self, project: str) -> bool:
+        return any(fits(project, each) for each in self.exclude_projects)
 
     @property
     def address(self) -> str:

@@ -4,10 +4,14 @@ import json
 import re
 from collections import defaultdict
 from datetime import UTC, datetime, timedelta
+from functools import cache
 from hashlib import sha256
+from secrets import token_hex
 from urllib.parse import urlencode
 
 import jwt
+from cryptography.hazmat.primitives.asymmetric import rsa
+from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 
 from connectors.base import ReportId
 from tests.servers import github_graphql
@@ -21,6 +25,11 @@ ROUTES = {
     ("GET", "/app"): "_app",
     ("GET", "/search/issues"): "_search",
     ("POST", "/app/installations/{installation_id}/access_tokens"): "_access_token",
+    ("GET", "/installation/repositories"): "_granted",
+    ("GET", "/orgs/{org}/installation"): "_installation",
+    ("GET", "/orgs/{org}/repos"): "_owned",
+    ("GET", "/users/{username}/installation"): "_installation",
+    ("GET", "/users/{username}/repos"): "_owned",
     ("GET", REPO): "_repository",
     ("GET", REPO + "/installation"): "_installation",
     ("GET", REPO + "/collaborators/{username}/permission"): "_permission",
@@ -44,6 +53,11 @@ _DEEPEST_PAGE = 10
 def error(status, message, headers=None, **more):
     body = {"message": message, "documentation_url": "https://docs.github.com/rest", "status": str(status)}
     return Reply(status, body | more, headers or {})
+
+
+@cache
+def _private_key():
+    return rsa.generate_private_key(public_exponent=65537, key_size=2048)
 
 
 class _Refusal(Exception):
@@ -77,9 +91,15 @@ class GitHubServer(HttpTracker):
         self.app_key = None
         """The App's public key."""
         self.installed = ["acme"]
+        self.withheld = set()
+        """The repositories that an installation was not given."""
+        self.people = set()
+        """The owners that are no organizations."""
         self.token_life = timedelta(hours=1)
         self.lacks = set()
         """The GraphQL fields that an older server does not have."""
+        self.forbidden = {}
+        """The GraphQL fields of a repository that the token may not read, by project."""
         self.inspect = None
         """An optional function that is given the method, the route and the `Reply` of each answer."""
 
@@ -90,6 +110,13 @@ class GitHubServer(HttpTracker):
     @property
     def env(self):
         return {"LOCAL_GITHUB_TOKEN": self.token}
+
+    def make_app(self, folder):
+        """Make the bot an App, and return the keys that its table needs."""
+        path = folder / "app.pem"
+        path.write_bytes(_private_key().private_bytes(Encoding.PEM, PrivateFormat.TraditionalOpenSSL, NoEncryption()))
+        self.app_key, self.bot = _private_key().public_key(), "Brief[bot]"
+        return {"app_id": 7, "private_key_file": str(path)}
 
     def link(self, report, comment=None):
         page = self.replies.page_of(self._name(report.project), self.bugs[report])
@@ -185,7 +212,8 @@ class GitHubServer(HttpTracker):
         if request.method != "GET" or reply.status != 200:
             return reply
         content = json.dumps(reply.body).encode()
-        etag = f'W/"{sha256(request.target.encode() + content).hexdigest()}"'
+        asked = request.target + request.headers.get("Authorization", "")  # An ETag belongs to one token.
+        etag = f'W/"{sha256(asked.encode() + content).hexdigest()}"'
         if request.headers.get("If-None-Match") == etag:
             return Reply(304, headers={"ETag": etag})
         return Reply(200, content, reply.headers | {"ETag": etag})
@@ -212,13 +240,14 @@ class GitHubServer(HttpTracker):
     def _app(self, request):
         return Reply(200, self.replies.app(self.bot.removesuffix("[bot]")))
 
-    def _installation(self, request, project):
-        if (owner := project.split("/")[0]) not in self.installed:
+    def _installation(self, request, project="", org=None, username=None):
+        owner = org or username or project.split("/")[0]
+        if owner not in self.installed or org in self.people:
             return error(404, "Not Found")
         return Reply(200, self.replies.installation(self.installed.index(owner) + 1, owner, "app"))
 
     def _access_token(self, request, installation_id):
-        token = f"ghs_{installation_id}_{len(self.requests)}"
+        token = f"ghs_{installation_id}_{token_hex()}"
         self.tokens[token] = "installation"
         return Reply(201, {"token": token, "expires_at": stamp(datetime.now(UTC) + self.token_life)})
 
@@ -273,7 +302,27 @@ class GitHubServer(HttpTracker):
     # Reading
 
     def _repository(self, request, project):
-        return Reply(200, self.replies.repository(self._name(project), self.repositories[project]))
+        return Reply(200, self.replies.repository(project, self._name(project), self.repositories[project]))
+
+    def _owned(self, request, org=None, username=None):
+        owned = [each for each in self.projects if self._name(each).lower().startswith(f"{org or username}/".lower())]
+        if not owned or org in self.people:
+            return error(404, "Not Found")
+        return self._repositories(request, [each for each in owned if org or not self.repositories[each]["private"]])
+
+    def _granted(self, request):
+        if request.caller != "installation":
+            return error(403, "You must authenticate with an installation access token")
+        granted = [each for each in self.projects if each.split("/")[0] in self.installed and each not in self.withheld]
+        reply = self._repositories(request, granted)
+        reply.body = {"total_count": len(granted), "repositories": reply.body}
+        return reply
+
+    def _repositories(self, request, projects):
+        def show(project):
+            return self.replies.repository(project, self._name(project), self.repositories[project])
+
+        return self._page(request, sorted(projects, key=self._name), show)
 
     def _issue(self, request, project, issue_number):
         return Reply(200, self.replies.issue(self._name(project), self._bug(request, project, issue_number)))

@@ -6,11 +6,15 @@ from collections import deque
 from connectors.base import ReportId
 from tests.servers.github_replies import stamp, state_reason
 
-_TOKEN = re.compile(r"\.\.\.|\w+|[{}]|\([^)]*\)")
+_TOKEN = re.compile(r"\.\.\.|\w+:?|[{}]|\([^)]*\)")
 
 
 class _Undefined(Exception):
     pass
+
+
+class _Forbidden(Exception):
+    """A field that cannot be null is not for this token, so the whole item of the list is null."""
 
 
 def answer(server, query, variables):
@@ -26,6 +30,7 @@ def answer(server, query, variables):
         else:
             operation = _selections(tokens)
     root = {"viewer": {"login": server.bot}, "repository": lambda _: _repository(server, **variables)}
+    root["nodes"] = lambda _: _nodes(server, **variables)
     try:
         if unknown := server.lacks & set(_TOKEN.findall(query)):
             raise _Undefined(min(unknown))
@@ -35,38 +40,67 @@ def answer(server, query, variables):
 
 
 def _selections(tokens):
-    """Each is a name, its arguments and its own selections. A fragment's name is "..." and its argument its type."""
+    """Each is an alias, a name, its arguments and its selections. A fragment's name is "...", its argument its type."""
     found = []
     tokens.popleft()
     while (name := tokens.popleft()) != "}":
+        alias, name = (name[:-1], tokens.popleft()) if name.endswith(":") else (name, name)
         arguments = tokens.popleft() if name == "..." or tokens[0].startswith("(") else ""
         if arguments == "on":
             arguments = tokens.popleft()
-        found.append((name, arguments, _selections(tokens) if tokens[0] == "{" else None))
+        found.append((alias, name, arguments, _selections(tokens) if tokens[0] == "{" else None))
     return found
 
 
 def _select(value, selections, fragments):
     if isinstance(value, list):
-        return [_select(each, selections, fragments) for each in value]
+        return [_item(each, selections, fragments) for each in value]
     if value is None or selections is None:
         return value
     chosen = {}
-    for name, arguments, inner in selections:
+    for alias, name, arguments, inner in selections:
         if name == "...":
             kind, inner = (arguments, inner) if inner else fragments[arguments]
             chosen |= _select(value, inner, fragments) if kind == value["__typename"] else {}
+        elif name in value.get("forbidden", ()):
+            raise _Forbidden
         elif name not in value:
             raise _Undefined(name)
         else:
-            chosen[name] = _select(value[name](arguments) if callable(value[name]) else value[name], inner, fragments)
+            chosen[alias] = _select(value[name](arguments) if callable(value[name]) else value[name], inner, fragments)
     return chosen
+
+
+def _item(value, selections, fragments):
+    try:
+        return _select(value, selections, fragments)
+    except _Forbidden:
+        return None
 
 
 def _connection(nodes, arguments):
     end, size = re.search(r"(first|last): (\d+)", arguments).groups()
     assert int(size) <= 100
     return {"nodes": nodes[: int(size)] if end == "first" else nodes[-int(size) :]}
+
+
+def _nodes(server, ids):
+    assert len(ids) <= 100
+
+    def last(project, pull):
+        def connection(arguments):
+            assert "orderBy: {field: UPDATED_AT, direction: DESC}" in arguments
+            bugs = (bug for bug in server.bugs.values() if bug.id.project == project and not bug.gone)
+            times = sorted((bug.updated for bug in bugs if bool(bug.extra.get("pull")) == pull), reverse=True)
+            return _connection([{"updatedAt": stamp(each)} for each in times], arguments)
+
+        return connection
+
+    return [
+        {"__typename": "Repository", "issues": last(project, False), "pullRequests": last(project, True)}
+        | {"forbidden": server.forbidden.get(project, ())}
+        for project in (each.removeprefix("R_") for each in ids)
+    ]
 
 
 def _repository(server, owner, name, number):

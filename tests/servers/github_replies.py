@@ -49,7 +49,8 @@ class Replies:
             | {"created_at": _EPOCH, "updated_at": _EPOCH, "user_view_type": "public"}
         )
 
-    def repository(self, name, settings):
+    def repository(self, project, name, settings):
+        """`project` is its first name, which stays its id."""
         url = f"{self.api}/repos/{name}"
         owner, short = name.split("/")
         return (
@@ -60,6 +61,7 @@ class Replies:
             | dict.fromkeys(["fork", "has_projects", "has_wiki", "has_pages", "has_discussions", "disabled"], False)
             | dict.fromkeys(["created_at", "updated_at", "pushed_at"], _EPOCH)
             | {"name": short, "full_name": name, "owner": self.user(owner), "default_branch": "main"}
+            | {"node_id": f"R_{project}", "has_downloads": False}
             | {"visibility": "private" if settings["private"] else "public"}
             | settings
         )

@@ -18,6 +18,9 @@ GITHUB, LAUNCHPAD = "https://api.github.com", "https://api.launchpad.net"
         ("git@github.com:acme/editor.js.git", GITHUB, ["acme/editor.js"]),
         ("https://github.com/bugzilla/launchpad.js", GITHUB, ["bugzilla/launchpad.js"]),
         ("https://code.example/acme/editor/issues?q=x", "https://code.example/api/v3", ["acme/editor"]),
+        ("https://github.com/acme?tab=repositories", GITHUB, ["acme/*"]),
+        ("https://github.com/acme/sdk-*", GITHUB, ["acme/sdk-*"]),
+        ("https://code.example/orgs/acme/repositories", "https://code.example/api/v3", ["acme/*"]),
         ("https://launchpad.net/Nova", LAUNCHPAD, ["nova"]),
         ("https://bugs.launchpad.net/nova/+bug/7/comments/3", LAUNCHPAD, ["nova"]),
         ("https://bugs.launchpad.net/ubuntu/noble/+source/vim/+bugs", LAUNCHPAD, ["ubuntu/+source/vim"]),
@@ -51,8 +54,8 @@ def test_the_token_for_github_com_is_named_for_no_other_server(cli, tmp_path):
 @pytest.mark.parametrize(
     ("url", "words"),
     [
-        ("https://github.com/acme", "names no repository"),
-        ("https://github.com/orgs/acme/repositories", "names no repository"),
+        ("https://github.com", "names no repository"),
+        ("https://github.com/orgs", "names no repository"),
         ("acme/editor", "https://github.com/OWNER/REPO"),
         (__file__, "is a file"),
         ("https://code.example/acme/editor", "Add --kind"),

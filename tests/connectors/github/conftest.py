@@ -25,3 +25,9 @@ def elsewhere():
     """Another server, which must never hear of the first one's token."""
     with GitHubServer() as server:
         yield server
+
+
+@pytest.fixture
+def app(tracker, tmp_path):
+    """The keys of a table that signs in as an App."""
+    return tracker.make_app(tmp_path) | {"login": None}

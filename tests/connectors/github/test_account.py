@@ -1,28 +1,13 @@
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
-from cryptography.hazmat.primitives.asymmetric import rsa
-from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat, PublicFormat
+from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
 from connectors.errors import AccessError, UnavailableError
 from summarizer.errors import InputError
 from tests.connectors.threads import Poller, make_thread
 from tests.servers.github import error
-
-
-@pytest.fixture(scope="module")
-def key():
-    return rsa.generate_private_key(public_exponent=65537, key_size=2048)
-
-
-@pytest.fixture
-def app(tracker, key, tmp_path):
-    """The keys of a table that signs in as an App."""
-    path = tmp_path / "app.pem"
-    path.write_bytes(key.private_bytes(Encoding.PEM, PrivateFormat.TraditionalOpenSSL, NoEncryption()))
-    tracker.app_key = key.public_key()
-    tracker.bot = "Brief[bot]"
-    return {"app_id": 7, "private_key_file": path, "login": None}
 
 
 def renewals(tracker):
@@ -98,7 +83,7 @@ def test_an_app_writes_as_its_slug_with_one_token_for_each_owner(tracker, connec
 
 
 def test_an_app_s_key_may_come_from_the_environment(tracker, connect, app, monkeypatch):
-    monkeypatch.setenv("APP_KEY", app.pop("private_key_file").read_text())
+    monkeypatch.setenv("APP_KEY", Path(app.pop("private_key_file")).read_text())
     assert connect(tracker, **app, private_key_env="APP_KEY").login == "brief[bot]"
 
 
@@ -132,9 +117,9 @@ def test_another_app_s_key_is_rejected(tracker, connect, app):
         connect(tracker, **app)
 
 
-def test_a_file_that_is_no_private_key_is_named(tracker, connect, app, key):
-    path = app["private_key_file"]
-    for content in (b"", b"\xff\xfe", key.public_key().public_bytes(Encoding.PEM, PublicFormat.SubjectPublicKeyInfo)):
+def test_a_file_that_is_no_private_key_is_named(tracker, connect, app):
+    path = Path(app["private_key_file"])
+    for content in (b"", b"\xff\xfe", tracker.app_key.public_bytes(Encoding.PEM, PublicFormat.SubjectPublicKeyInfo)):
         path.write_bytes(content)
         with pytest.raises(InputError, match=r"app\.pem holds no RSA private key"):
             connect(tracker, **app)

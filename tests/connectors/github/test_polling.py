@@ -4,10 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from connectors import registry
 from connectors.errors import AccessError
-from connectors.github.account import Account
-from connectors.github.api import Api
-from connectors.github.connector import GitHubConnector
 from connectors.github.settings import GitHubSettings
 from tests.connectors.threads import Poller, make_thread
 from tests.servers.github import GitHubServer
@@ -110,8 +108,8 @@ def test_a_poll_lists_exactly_the_issues_commented_on_since_the_last(steps):
     with GitHubServer() as tracker:
         tracker.advance()
         reports = [tracker.load(make_thread(0)) for _ in range(3)]
-        api = Api(GitHubSettings.model_validate(tracker.table()), None)
-        poll, changed = Poller(tracker, GitHubConnector(Account(api, ""))), set(reports)
+        anonymous = GitHubSettings.model_validate(tracker.table() | {"token_env": None})
+        poll, changed = Poller(tracker, registry.connect(anonymous)), set(reports)
         for seconds, index, polls in steps:
             tracker.advance(seconds=seconds)
             poll.since = tracker.now - timedelta(days=1000)
