@@ -55,6 +55,8 @@ class Changes:
     cursor: str
     faults: tuple[str, ...] = ()
     """The bad input that was passed over. It is named at every poll until someone mends it."""
+    posted: tuple[tuple[ReportId, "OwnComment"], ...] = ()
+    """The account's own comments that the poll met, where the listing shows them."""
 
 
 @dataclass(frozen=True)

@@ -7,14 +7,15 @@ from urllib.parse import quote
 
 from pydantic import BaseModel
 
-from connectors.base import Capabilities, Changes, Dialect, OwnComment, Quota, Report, ReportId
-from connectors.errors import AccessError, GoneError, RefusedError
+from connectors.base import Capabilities, Changes, Dialect, Quota, Reaction, Report, ReportId
+from connectors.errors import AccessError, GoneError, MovedError, RefusedError
 from connectors.github.account import Account, sign_in
 from connectors.github.api import PAGE_SIZE, Api
 from connectors.github.events import History, as_events, fetch_history
+from connectors.github.failures import NOT_PERMITTED
 from connectors.github.owners import last_changes, repositories
-from connectors.github.polling import poll
-from connectors.github.replies import BOT_SUFFIX, Issue, IssueComment, Repository, as_thread, description_id
+from connectors.github.polling import LastChange, poll
+from connectors.github.replies import BOT_SUFFIX, Issue, IssueComment, Repository, as_thread, description_id, lasting_id
 from connectors.github.searching import commented
 from connectors.github.settings import GitHubSettings, fits
 from connectors.headers import server_time
@@ -38,7 +39,7 @@ class GitHubConnector:
     def __init__(self, settings: GitHubSettings, account: Account) -> None:
         self._settings = settings
         self._account = account
-        self._last_changes: dict[str, datetime] = {}
+        self._last_changes: dict[str, LastChange] = {}
         """What `projects` learned, each good for one poll."""
         self._repositories: dict[str, tuple[str | None, Repository]] = {}
         self._histories: Memory[History] = Memory()
@@ -59,7 +60,7 @@ class GitHubConnector:
         with self._reaching(project):
             if cursor is None and last_change is None and not self._repository(project).has_issues:
                 raise AccessError(f"Issues are turned off in {project}. Turn them on, or take it out of `projects`.")
-            return poll(self._account.api(project), project, cursor, since, last_change)
+            return poll(self._account.api(project), self.login, project, cursor, since, last_change)
 
     def find_summaries(self, projects: Sequence[str], phrase: str) -> Iterator[tuple[str, list[ReportId]]]:
         return commented(self._account, projects, phrase)
@@ -68,21 +69,19 @@ class GitHubConnector:
         api = self._account.api(report.project)
         answer = api.get(f"/repos/{report.project}/issues/{report.number}")
         issue = api.parse(answer, Issue)
-        if issue.pull_request is not None:
-            raise GoneError(f"{report} is a pull request. Only issues are summarized.")
         repository = self._repository(report.project)
         # PyGithub follows a transferred issue without a word, perhaps into a repository that is not ours.
         if issue.repository_url.lower() != repository.url.lower() or str(issue.number) != report.number:
-            raise GoneError(f"{report} was transferred to {issue.html_url}")
+            moved = ReportId("/".join(issue.repository_url.split("/")[-2:]), str(issue.number))
+            raise MovedError(f"{report} was transferred to {issue.html_url}", moved)
         replies = _replies(api, f"{api.path_of(repository.url)}/issues/{report.number}/comments", issue.comments)
         restricted = repository.private or repository.visibility != "public"
-        history = self._histories.recall(
-            report, issue.updated_at, server_time(answer.headers), lambda: fetch_history(api, repository, issue)
-        )
-        thread = as_thread(issue, replies, *as_events(history, repository, issue))
+        now = server_time(answer.headers)
+        history = self._histories.recall(report, issue.updated_at, now, lambda: fetch_history(api, repository, issue))
+        thread = as_thread(issue, replies, *as_events(history, repository, issue), history.last_edited_at)
         thread = thread.model_copy(update={"restricted": restricted})
         self._note_badges(report.project, thread)
-        own = tuple(_as_own(reply) for reply in replies if reply.author.lower() == self.login)
+        own = tuple(reply.as_own() for reply in replies if reply.author.lower() == self.login)
         return Report(
             id=report,
             thread=thread,
@@ -92,6 +91,9 @@ class GitHubConnector:
             unwritable=_unwritable(repository, issue, has_own=bool(own)),
             locked=issue.locked and not repository.archived,
             pin_free=issue.pin_free,
+            pull_request=issue.pull_request is not None,
+            lasting_id=lasting_id(issue, replies),
+            now=now,
         )
 
     def is_maintainer(self, project: str, account: str) -> bool:
@@ -121,10 +123,14 @@ class GitHubConnector:
         with suppress(GoneError):
             api.write("DELETE", f"{issues}/comments/{comment}")
 
-    def acknowledge(self, report: ReportId, comment: str) -> None:
+    def acknowledge(self, report: ReportId, comment: str, reaction: Reaction = "eyes") -> None:
         api, issues = self._issues(report.project)
         target = report.number if comment == description_id(report.number) else f"comments/{comment}"
-        api.write("POST", f"{issues}/{target}/reactions", {"content": "eyes"})
+        try:
+            api.write("POST", f"{issues}/{target}/reactions", {"content": reaction})
+        except AccessError as error:
+            # On a pull request this takes a permission that the bot needs for nothing else.
+            raise RefusedError(str(error)) if NOT_PERMITTED in str(error) else error from None
 
     def pin(self, report: ReportId, comment: str) -> None:
         api, issues = self._issues(report.project)
@@ -187,11 +193,9 @@ def _all_pages(api: Api, path: str) -> list[IssueComment]:
     return list(found.values())
 
 
-def _as_own(reply: IssueComment) -> OwnComment:
-    return OwnComment(str(reply.id), reply.body or "", reply.created_at, reply.html_url, reply.edited, reply.hidden)
-
-
 def _unwritable(repository: Repository, issue: Issue, *, has_own: bool) -> str | None:
+    if issue.pull_request is not None:
+        return "it is a pull request"
     if repository.archived:
         return "the repository is archived"
     if issue.locked:

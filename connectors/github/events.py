@@ -17,6 +17,7 @@ QUERY = """
 query($owner: String!, $name: String!, $number: Int!) {
   repository(owner: $owner, name: $name) {
     issue(number: $number) {
+      lastEditedAt
       timelineItems(last: 100, itemTypes: [CLOSED_EVENT, REOPENED_EVENT]) {
         nodes {
           __typename
@@ -93,6 +94,8 @@ class History(_Node):
         default=None, validation_alias=AliasPath("closedByPullRequestsReferences", "nodes")
     )
     duplicate_of: _Linked | None = None
+    last_edited_at: Moment | None = None
+    """Of the description."""
 
 
 class _Answer(BaseModel):
@@ -101,7 +104,7 @@ class _Answer(BaseModel):
 
 def fetch_history(api: Api, repository: Repository, issue: Issue) -> History:
     """Empty if the server has no GraphQL, lacks a field or refuses. A passing fault is raised."""
-    if api.anonymous:
+    if api.anonymous or issue.pull_request is not None:
         return History()
     owner, _, name = repository.full_name.partition("/")
     # One unknown field fails the whole query, and only a server that closes issues as duplicates has this one.

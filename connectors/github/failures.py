@@ -10,6 +10,9 @@ from connectors.base import Quota
 from connectors.errors import AccessError, GoneError, RateLimitError, RefusedError, TrackerError, UnavailableError
 from connectors.headers import retry_after, server_time
 
+NOT_PERMITTED = "not accessible"
+"""GitHub's words for a permission that a token or App lacks."""
+
 _FIRST_PAUSE = timedelta(seconds=60)
 _LONGEST_PAUSE = timedelta(hours=1)
 _SAYS_SLOW_DOWN = re.compile("rate limit|abuse detection|submitted too quickly", re.IGNORECASE)
@@ -64,7 +67,7 @@ def failure(reply: Reply, what: str, *, writing: bool, limits_in_a_row: int) -> 
         if writing:
             return UnavailableError(f"{said}. The issue or repository has moved since it was read.")
         return AccessError(f"{said}, a redirect. Check that `url` is the API root.")
-    if writing and "not accessible" in reply.complaint:
+    if writing and NOT_PERMITTED in reply.complaint:
         return AccessError(f"{said}. Give the token or App permission to write issues.")
     if writing:
         return RefusedError(f"{said}.")

@@ -9,7 +9,9 @@ from pydantic import AliasPath, BaseModel, Field
 from connectors.errors import AccessError, GoneError, RefusedError, UnavailableError
 from connectors.github.account import Account
 from connectors.github.api import PAGE_SIZE, Api
+from connectors.github.polling import LastChange
 from connectors.github.replies import Repository, owner_of
+from connectors.headers import server_time
 from summarizer.thread import Moment
 
 # Asked apart, since a token that may not read a repository's pull requests gets null for the whole node.
@@ -63,17 +65,19 @@ def repositories(account: Account, pattern: str) -> list[Repository]:
     return [each for each in owned.values() if each.has_issues and not (each.archived or each.disabled)]
 
 
-def last_changes(api: Api, among: Sequence[Repository]) -> dict[str, datetime]:
+def last_changes(api: Api, among: Sequence[Repository]) -> dict[str, LastChange]:
     """When an issue or pull request last changed, by repository. One of which GitHub does not tell is left out."""
     found = {}
     with suppress(AccessError, GoneError, RefusedError, UnavailableError):
         for start in range(0, len(among), PAGE_SIZE):
             some = among[start : start + PAGE_SIZE]
-            survey = api.parse(api.query(QUERY, ids=[each.node_id for each in some]), _Survey)
+            reply = api.query(QUERY, ids=[each.node_id for each in some])
+            survey = api.parse(reply, _Survey)
             for repository, issues, pulls in zip(some, survey.issues, survey.pulls, strict=True):
                 if issues:
                     rows = [*issues.rows, *(pulls.rows if pulls else ())]
-                    found[repository.full_name] = max((row.updated_at for row in rows), default=_NEVER)
+                    at = max((row.updated_at for row in rows), default=_NEVER)
+                    found[repository.full_name] = LastChange(at, server_time(reply.headers))
     return found
 
 

@@ -6,13 +6,13 @@ Each list is asked for newest first, at a URL that seldom changes, so that an id
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from hashlib import blake2b
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from pydantic import BaseModel
 
-from connectors.base import COMMAND_LIFE, COMMAND_STEM, Change, Changes, ReportId
+from connectors.base import COMMAND_LIFE, Change, Changes, ReportId, may_hold_command
 from connectors.github.api import PAGE_SIZE, Api
-from connectors.github.replies import Issue, IssueComment, Post
+from connectors.github.replies import BOT_SUFFIX, Issue, IssueComment, Post
 from connectors.headers import server_time
 from connectors.watermark import OVERLAP
 
@@ -41,18 +41,40 @@ class _Cursor(BaseModel):
     """No change from before this time is still to be listed."""
 
 
-def poll(api: Api, project: str, cursor: str | None, since: datetime, last_change: datetime | None) -> Changes:
-    """The issues that changed after `cursor`, or after `since` if there is none. `last_change` may spare the asking."""
+class LastChange(NamedTuple):
+    """When any issue or pull request of a repository last changed, and when GitHub said so."""
+
+    at: datetime
+    as_of: datetime
+
+
+def poll(api: Api, login: str, project: str, cursor: str | None, since: datetime, last: LastChange | None) -> Changes:
+    """The issues that changed after `cursor`, or after `since` if there is none. `last` may spare the asking."""
     first = _Cursor(issues=_Place(since=since, floor=since), whole_until=since)
     start = _Cursor.model_validate_json(cursor) if cursor else first
-    if last_change and start.whole_until and last_change < start.whole_until:
+    if last and start.whole_until and last.at < start.whole_until <= last.as_of:
         return Changes((), start.model_dump_json())
-    issues, issues_place, now = _news(api, f"/repos/{project}/issues?state=all&", Issue, start.issues)
-    since = max(start.issues.since, now - COMMAND_LIFE)
+    listing = f"/repos/{project}/issues?state=all&"
+    issues, issues_place, now = _news(api, listing, Issue, start.issues)
+    since = now - COMMAND_LIFE
+    if start.issues.floor > now + OVERLAP:  # It was set by a clock that ran ahead.
+        start = _Cursor(issues=_Place(since=since, floor=since))
+        issues, issues_place, now = _news(api, listing, Issue, start.issues)
+    since = max(start.issues.since, since)
     place = start.comments or _Place(since=since, floor=since)
     comments, comments_place, _ = _news(api, f"/repos/{project}/issues/comments?", IssueComment, place)
     moved = _Cursor(issues=issues_place, comments=comments_place, whole_until=now - OVERLAP)
-    return Changes(_merge(project, issues, comments), moved.model_dump_json())
+    wanted = [each for each in comments if not each.on_pull or _addresses(each, login)]
+    own = (each for each in comments if each.author.lower() == login)
+    posted = tuple((ReportId(project, each.issue_number), each.as_own()) for each in own)
+    return Changes(_merge(project, issues, wanted), moved.model_dump_json(), posted=posted)
+
+
+def _addresses(comment: IssueComment, login: str) -> bool:
+    """On a pull request, much is said of summaries that is no command, and each read costs requests."""
+    starts = ("/sum", f"@{login.removesuffix(BOT_SUFFIX)}")
+    lines = (comment.body or "").lower().splitlines()
+    return not comment.by_bot and any(line.lstrip().startswith(starts) and may_hold_command(line) for line in lines)
 
 
 def _news(api: Api, path: str, model: type[Row], place: _Place) -> tuple[list[Row], _Place, datetime]:
@@ -107,15 +129,15 @@ def _merge(project: str, issues: list[Issue], comments: list[IssueComment]) -> t
     listed = {str(issue.number): issue for issue in issues if issue.pull_request is None}
     posts: dict[str, list[Post]] = {number: [issue] for number, issue in listed.items()}
     for comment in comments:
-        if comment.html_url.split("/")[-2:-1] != ["pull"]:
-            posts.setdefault(comment.issue_url.rpartition("/")[2], []).append(comment)
+        posts.setdefault(comment.issue_number, []).append(comment)
+    pulls = {comment.issue_number for comment in comments if comment.on_pull}
     changes = (
         Change(
             ReportId(project, number),
             updated=max(post.updated_at for post in changed),
-            open=number not in listed or listed[number].state == "open",
+            open=listed[number].state == "open" if number in listed else number not in pulls,
             replies=listed[number].comments if number in listed else None,
-            commanded=any(COMMAND_STEM in (post.body or "").lower() for post in changed),
+            commanded=any(may_hold_command(post.body or "") for post in changed),
         )
         for number, changed in posts.items()
     )

@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
+from hashlib import blake2b
 from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from connectors.base import OwnComment
 from connectors.history import ending_in
 from summarizer.thread import Comment, Event, Moment, Thread
 
@@ -23,6 +25,7 @@ ROLES: dict[str | None, Literal["maintainer", "contributor"]] = {
 
 class User(BaseModel):
     login: str
+    id: int | None = Field(default=None, exclude=True)
     type: str = "User"
     name: str | None = None
 
@@ -62,6 +65,10 @@ class Post(BaseModel):
     def author(self) -> str:
         return self.user.login if self.user else GHOST
 
+    @property
+    def by_bot(self) -> bool:
+        return self.user is not None and self.user.type == "Bot"
+
 
 class IssueComment(Post):
     id: int
@@ -75,6 +82,17 @@ class IssueComment(Post):
     @property
     def edited(self) -> Moment | None:
         return self.updated_at if self.updated_at > self.created_at else None
+
+    @property
+    def issue_number(self) -> str:
+        return self.issue_url.rpartition("/")[2]
+
+    @property
+    def on_pull(self) -> bool:
+        return self.html_url.split("/")[-2:-1] == ["pull"]
+
+    def as_own(self) -> OwnComment:
+        return OwnComment(str(self.id), self.body or "", self.created_at, self.html_url, self.edited, self.hidden)
 
 
 class Issue(Post):
@@ -114,20 +132,30 @@ def description_id(number: int | str) -> str:
     return f"issue-{number}"
 
 
+def lasting_id(issue: Issue, replies: Sequence[IssueComment]) -> str:
+    """A transfer gives an issue a new id, and keeps who wrote when. Bots file several issues in one second."""
+    origin = [(post.user and post.user.id, post.created_at.timestamp()) for post in (issue, *replies[:1])]
+    return blake2b(repr(origin).encode(), digest_size=12).hexdigest()
+
+
 def as_closing(reason: str | None, when: datetime, actor: str | None) -> Event:
     reason = reason.lower() if reason else None
     return Event(kind="duplicate" if reason == "duplicate" else "closed", created=when, actor=actor, reason=reason)
 
 
 def as_thread(
-    issue: Issue, replies: Sequence[IssueComment], turns: Sequence[Event] = (), fixes: Sequence[Event] = ()
+    issue: Issue,
+    replies: Sequence[IssueComment],
+    turns: Sequence[Event] = (),
+    fixes: Sequence[Event] = (),
+    edited: datetime | None = None,
 ) -> Thread:
     """Number the replies by position, and leave a gap for each minimized one. `turns` are closings and reopenings."""
     if closing := issue.closing:
         turns = ending_in(turns, closing)
     elif turns or issue.state_reason == "reopened":
         turns = ending_in(turns, Event(kind="reopened", created=issue.updated_at))
-    comments = [_as_comment(issue, 0, description_id(issue.number), None)]
+    comments = [_as_comment(issue, 0, description_id(issue.number), edited)]
     comments += [
         _as_comment(reply, number, str(reply.id), reply.edited)
         for number, reply in enumerate(replies, start=1)
@@ -159,6 +187,6 @@ def _as_comment(post: Post, number: int, identifier: str, edited: Moment | None)
         url=post.html_url,
         body=post.body or "",
         role=ROLES.get(post.author_association),
-        bot=post.user is not None and post.user.type == "Bot",
+        bot=post.by_bot,
         reactions={name: n for name, n in counts if isinstance(n, int) and n and name != "total_count"},
     )

@@ -30,7 +30,7 @@ def _api_root(url: str) -> str:
     """The one spelling of a server's API root, from that root or from the address that people browse."""
     root = site_root(url)
     host = urlsplit(root).netloc
-    if host in ("github.com", "www.github.com", "api.github.com"):
+    if host in ("github.com", "www.github.com", "api.github.com", "redirect.github.com"):
         return PUBLIC_API
     return f"https://api.{host.removeprefix('api.')}" if host.endswith(".ghe.com") else root
 

@@ -15,7 +15,7 @@ from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption,
 
 from connectors.base import ReportId
 from tests.servers import github_graphql
-from tests.servers.base import Write
+from tests.servers.base import REACTIONS, Write
 from tests.servers.github_replies import Replies, stamp
 from tests.servers.loopback import HttpTracker, Reply
 
@@ -422,7 +422,7 @@ class GitHubServer(HttpTracker):
             bug = self._bug(request, project, issue_number)
             post = bug.posts[0]
         self._check_write(request, bug)
-        status = 200 if post.acknowledged else 201
-        if not post.acknowledged:
-            self.client_reacts(bug.id, post.id)
-        return Reply(status, self.replies.reaction(self.bot, request.json()["content"]))
+        content = request.json()["content"]
+        if not (repeated := getattr(post, REACTIONS[content])):
+            self.client_reacts(bug.id, post.id, content)
+        return Reply(200 if repeated else 201, self.replies.reaction(self.bot, content))

@@ -114,6 +114,7 @@ def _repository(server, owner, name, number):
 
     original = bug.duplicate_of
     issue = {
+        "lastEditedAt": bug.posts[0].edited and stamp(bug.posts[0].edited),
         "timelineItems": lambda arguments: _connection([_turn(server, bug, turn) for turn in bug.turns], arguments),
         "closedByPullRequestsReferences": pulls,
         "duplicateOf": original

@@ -1,5 +1,7 @@
 """The local GitHub's JSON, with every field that the OpenAPI description requires."""
 
+from zlib import crc32
+
 _ASSOCIATIONS = {"maintainer": "MEMBER", "contributor": "CONTRIBUTOR", None: "NONE"}
 _REACTIONS = ("+1", "-1", "laugh", "confused", "heart", "hooray", "eyes", "rocket")
 _EPOCH = "2020-01-01T00:00:00Z"
@@ -39,7 +41,7 @@ class Replies:
         url = f"{self.api}/users/{login}"
         kind = "Bot" if bot or login.endswith("[bot]") else "User"
         fields = {"login": login, "type": kind, "gravatar_id": "", "site_admin": False}
-        return _node(7, url, f"{self.web}/{login}") | _links(url, _USER_LINKS) | fields
+        return _node(crc32(login.encode()), url, f"{self.web}/{login}") | _links(url, _USER_LINKS) | fields
 
     def profile(self, login):
         return (
@@ -149,6 +151,7 @@ class Replies:
     def _post(self, url, post):
         counts = {name: post.reactions.get(name, 0) for name in _REACTIONS}
         counts["eyes"] += post.acknowledged
+        counts["confused"] += post.confused
         return {
             "user": self.user(post.author, post.bot),
             "body": post.body,

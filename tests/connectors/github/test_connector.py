@@ -3,7 +3,7 @@ from datetime import timedelta
 
 import pytest
 
-from connectors.errors import AccessError, GoneError, RateLimitError, RefusedError, UnavailableError
+from connectors.errors import AccessError, GoneError, MovedError, RateLimitError, RefusedError, UnavailableError
 from tests.connectors.threads import Poller, make_thread
 from tests.servers.github import error
 from tests.servers.loopback import Reply
@@ -51,10 +51,25 @@ def test_a_deletion_between_pages_does_not_hide_our_comment(tracker, connector):
     assert [own.id for own in connector.read(report).own] == [comment]
 
 
-def test_a_pull_request_is_not_read(tracker, connector, report):
+def test_a_pull_request_is_read_only_to_be_reacted_to(tracker, connector, report):
     tracker.update(report, extra={"pull": True})
-    with pytest.raises(GoneError, match="pull request"):
-        connector.read(report)
+    comment = tracker.comment(report, "ana", "/summarize")
+    found = connector.read(report)
+    assert (found.pull_request, found.unwritable) == (True, "it is a pull request")
+    tracker.fail(error(403, "Resource not accessible by integration"), method="POST")
+    with pytest.raises(RefusedError):
+        connector.acknowledge(report, comment, "confused")
+    for _ in range(2):
+        connector.acknowledge(report, comment, "confused")
+    assert (connector.read(report).thread.comments[-1].reactions, len(tracker.writes)) == ({"confused": 1}, 1)
+
+
+def test_a_read_tells_the_server_s_time_and_when_the_description_was_edited(tracker, connector, report):
+    assert connector.read(report).thread.comments[0].edited is None
+    tracker.advance(days=3)
+    tracker.edit(report, tracker.bug(report).posts[0].id, "It hangs for a minute.")
+    found = connector.read(report)
+    assert found.thread.comments[0].edited == found.now == tracker.now
 
 
 def test_an_internal_repository_is_restricted(tracker, connector, report):
@@ -127,6 +142,18 @@ def test_a_transferred_issue_is_not_followed_out_of_its_repository(tracker, conn
     with pytest.raises(GoneError, match=r"transferred to .*/other/tool/issues/2"):
         connector.read(report)
     assert tracker.writes == []
+
+
+def test_an_issue_keeps_its_lasting_id_through_a_transfer_and_a_rename(tracker, connector, report):
+    before = connector.read(report).lasting_id
+    twin = tracker.load(make_thread(0))
+    tracker.comment(twin, "ben", "Filed in the same second, by the same person.")
+    assert connector.read(twin).lasting_id != before
+    moved = tracker.transfer(report, "acme/shell")
+    with pytest.raises(MovedError) as caught:
+        connector.read(report)
+    tracker.renamed["acme/shell"] = "acme/terminal"
+    assert (caught.value.to, connector.read(moved).lasting_id) == (moved, before)
 
 
 def test_a_renamed_repository_is_followed_and_a_redirected_post_is_no_success(tracker, connector, report):

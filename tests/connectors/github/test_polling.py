@@ -17,10 +17,26 @@ def poll(tracker, connector):
     return Poller(tracker, connector)
 
 
-def test_pull_requests_and_their_comments_are_skipped(tracker, poll):
+@pytest.mark.parametrize(
+    ("author", "body", "listed"),
+    [
+        ("ana", "Thanks.\n /Sumarize", True),
+        ("ana", "@summary-bot summarize", True),
+        ("ana", "To summarize: it works.", False),
+        ("review[bot]", "/summarize", False),
+    ],
+)
+def test_a_pull_request_is_listed_only_for_what_looks_like_a_command(tracker, poll, author, body, listed):
     pull = tracker.load(make_thread())
     tracker.update(pull, extra={"pull": True})
-    tracker.comment(pull, "ana", "/summarize")
+    tracker.comment(pull, author, body)
+    assert [(each.report, each.commanded, each.open) for each in poll().values()] == [(pull, True, False)] * listed
+
+
+def test_a_clock_that_runs_ahead_starts_no_cursor_in_the_future(tracker, poll, report):
+    poll.since = tracker.now + timedelta(days=23)
+    tracker.comment(report, "ana", "/summarize")
+    assert poll()[report].commanded
     assert poll() == {}
 
 

@@ -57,6 +57,7 @@ def test_a_bad_key_is_refused_with_its_fix(keys, message):
         " https://www.GitHub.com/acme/editor.js/issues/12#issuecomment-99\n",
         "http://github.com/acme/editor.js/issues/12/?notification_referrer_id=x#top",
         "https://api.github.com/repos/acme/editor.js/issues/12",
+        "https://redirect.github.com/acme/editor.js/issues/12#issuecomment-99",
     ],
 )
 def test_an_issue_s_address_is_understood_however_it_was_copied(url, monkeypatch):
