@@ -3,6 +3,7 @@
 import json
 import re
 from collections import defaultdict
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import cache
 from hashlib import sha256
@@ -143,10 +144,12 @@ class GitHubServer(HttpTracker):
         super().restrict(report)
 
     def transfer(self, report, project):
-        """Move an issue to another repository, and return its new id."""
+        """Move an issue to another repository, and return its new id. As on GitHub, each comment gets a new id too."""
         moved = self.new_report_id(project)
         self.projects += [project] * (project not in self.projects)
-        self.bugs[moved] = type(self.bugs[report])(**vars(self.bugs[report]) | {"id": moved})
+        self.bugs[moved] = bug = replace(self.bugs[report], id=moved, updated=self.now, posts=[])
+        for post in self.bugs[report].posts:
+            bug.posts.append(replace(post, id=self.new_post_id(bug, post.number)))
         self.update(report, gone=True, extra={"moved": moved})
         return moved
 
