@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 from typing import IO, Any
 
@@ -21,6 +22,7 @@ MAX_RECORD_SIZE = 200_000_000
 
 _LINES = (".jsonl", ".ndjson")
 _SEVERAL_LINES = re.compile(rb".*}\r?\n\s*{")
+_ITEM = re.compile(r", item \d+(?= is )")
 _FAULTS_SHOWN = 20
 _WRONG_ENCODING = "is not UTF-8, UTF-16 or UTF-32 text. Save the file as UTF-8."
 _TOO_LARGE = f"is larger than the limit of {MAX_RECORD_SIZE // 10**6} MB. Use a .jsonl file, with one thread a line."
@@ -39,11 +41,14 @@ class Record:
     def thread(self) -> Thread:
         """The thread that the record describes. Raises `InputError`, which says where and what is wrong."""
         from connectors.github.export import is_export, thread_from_export
+        from connectors.saved_replies import mistaken_for_a_thread
 
         if self.fault:
             raise InputError(self.fault)
         if not isinstance(self.value, dict):
             raise InputError(f"{self.where} is not a thread: expected a JSON object with a title and comments.")
+        if what := mistaken_for_a_thread(self.value):
+            raise InputError(f"{self.where} is {what}")
         try:
             return thread_from_export(self.value) if is_export(self.value) else Thread.model_validate(self.value)
         except ValidationError as error:
@@ -65,6 +70,7 @@ def read_threads(path: Path) -> Iterator[Thread]:
                 yield found
     except InputError as error:
         faults.append(str(error))
+    faults = _without_repeats(faults)
     if len(faults) > _FAULTS_SHOWN:
         faults[_FAULTS_SHOWN:] = [f"{path} has {len(faults) - _FAULTS_SHOWN:,} more faults."]
     if faults or not threads:
@@ -93,6 +99,12 @@ def read_records(path: Path) -> Iterator[Record]:
 def is_thread_file(path: Path) -> bool:
     """Whether the name is that of a file which `read_threads` can read, and which is not hidden."""
     return _extension(path) in {".json", ".xml", *_LINES} and not path.name.startswith(".")
+
+
+def _without_repeats(faults: list[str]) -> list[str]:
+    """A saved list of comments has the same fault in every item."""
+    alike = (list(group) for _, group in groupby(faults, lambda fault: _ITEM.sub("", fault, count=1)))
+    return [first + f" (The same goes for {len(rest):,} more.)" * bool(rest) for first, *rest in alike]
 
 
 def _extension(path: Path) -> str:

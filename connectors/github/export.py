@@ -1,4 +1,4 @@
-"""The output of `gh issue view --json`, which spells an issue the way GitHub's GraphQL API does."""
+"""Saved issues: that of `gh issue view --json`, in GraphQL's spelling, and python-github-backup's, in REST's."""
 
 import re
 from typing import Any
@@ -11,6 +11,7 @@ from summarizer.errors import InputError
 from summarizer.thread import Event, Moment, Thread
 
 FIELDS = "number,url,title,state,stateReason,closedAt,milestone,author,createdAt,body,reactionGroups,comments"
+COMMAND = f"gh issue view NUMBER --json {FIELDS}"
 
 _REACTIONS = {"THUMBS_UP": "+1", "THUMBS_DOWN": "-1"}
 # The export marks an App only as an issue's author. On comments it gives a bare login, so know GitHub's own.
@@ -62,22 +63,29 @@ class _Issue(_Post):
     closed_by_pull_requests_references: list[_Pull] | None = None
 
 
+class _Backup(Issue):
+    comment_data: list[IssueComment]
+
+
 def is_export(record: dict[str, Any]) -> bool:
-    """Whether a JSON object came from `gh`, whichever fields were asked for."""
+    """Whether a JSON object is a backup or came from `gh`, whichever fields were asked for."""
     if "tracker" in record:
         return False
     comments = record.get("comments")
     first = comments[0] if isinstance(comments, list) and comments and isinstance(comments[0], dict) else {}
-    return "createdAt" in first or not record.keys().isdisjoint({"body", "createdAt", "stateReason"})
+    return "createdAt" in first or not record.keys().isdisjoint({"body", "createdAt", "stateReason", "comment_data"})
 
 
 def thread_from_export(record: dict[str, Any]) -> Thread:
     """Raises `InputError` if the title, the body or the comments were not exported."""
+    if "comment_data" in record:
+        backup = _Backup.model_validate(record)
+        return as_thread(backup, backup.comment_data)
     try:
         export = _Issue.model_validate(record)
     except ValidationError as error:
         faults = "; ".join(f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()[:3])
-        raise InputError(f"The export is unusable ({faults}). Use: gh issue view NUMBER --json {FIELDS}") from None
+        raise InputError(f"The export is unusable ({faults}). Use: {COMMAND}") from None
     replies = [_as_reply(comment, position) for position, comment in enumerate(export.comments, start=1)]
     issue = _as_issue(export)
     return as_thread(issue, replies, fixes=_as_fixes(export, issue))

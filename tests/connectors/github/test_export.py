@@ -101,3 +101,44 @@ def test_an_export_tells_when_it_was_closed_its_milestone_and_its_own_pull_reque
 def test_an_export_without_a_time_of_closing_takes_that_of_its_last_comment(state, reason, kinds):
     thread = thread_from_export(EXPORT | {"state": state, "stateReason": reason, "closedAt": None, "milestone": None})
     assert [(event.kind, event.created) for event in thread.events] == [(k, thread.comments[-1].created) for k in kinds]
+
+
+def saved(tmp_path, value):
+    (path := tmp_path / "12.json").write_text(json.dumps(value))
+    return list(read_threads(path))
+
+
+@pytest.fixture
+def rest(tracker, report):
+    """An issue and its comments, as the REST API gives them."""
+    tracker.hide(report, tracker.comment(report, "eve", "Buy now."))
+    tracker.comment(report, "dee", "Fixed on main.", role="maintainer", reactions={"+1": 2})
+    bug, replies = tracker.bug(report), tracker.replies
+    return replies.issue(report.project, bug), [replies.comment(report.project, bug, post) for post in bug.posts[1:]]
+
+
+def test_a_backup_reads_as_the_issue_on_the_server_does(connector, report, rest, tmp_path):
+    issue, comments = rest
+    assert saved(tmp_path, issue | {"comment_data": comments, "event_data": []}) == [connector.read(report).thread]
+    with pytest.raises(InputError, match=r"comment_data\[0\].html_url is missing"):
+        saved(tmp_path, issue | {"comment_data": [{}]})
+
+
+def test_any_other_saved_reply_is_named_once_with_what_to_give_instead(rest, tmp_path):
+    issue, comments = rest
+    bug = {"id": 1, "summary": "Hang", "product": "Editor", "component": "Core", "creator": "ana"}
+    comment = {"id": 1, "bug_id": 1, "creator": "ana", "text": "It hangs."}
+    for value, words in [
+        (issue, "an issue from GitHub's REST API, without its comments.*gh issue view"),
+        (comments, "a comment from GitHub's REST API, without its issue.*gh issue view.*4 more"),
+        (issue | {"pull_request": {}, "comment_data": comments}, "pull request"),
+        ({"total_count": 1, "incomplete_results": False, "items": [issue]}, "GitHub's search.*gh issue view"),
+        ({"message": "Not Found", "documentation_url": "https://docs.github.com/rest"}, "error message from GitHub"),
+        ({"bugs": [bug], "faults": []}, "Bugzilla's REST API.*ctype=xml"),
+        ({"bugs": {"1": {"comments": [comment]}}, "comments": {}}, "Bugzilla's REST API.*ctype=xml"),
+        (bug | {"comments": [comment]}, "Bugzilla's REST API.*ctype=xml"),
+        ([comment, comment], "Bugzilla's REST API.*ctype=xml"),
+        ({"error": True, "code": 101, "documentation": "", "message": "No such bug"}, "Bugzilla's REST API"),
+    ]:
+        with pytest.raises(InputError, match=f"^[^\\n]*{words}[^\\n]*$"):
+            saved(tmp_path, value)
