@@ -40,6 +40,13 @@ PASSES = {
     "lull": "A new comment on a summarized report, before the lull",
     "update": "An updated report, after the lull",
 }
+ORGANIZATION_PASSES = {
+    "first": "First pass over 200 repositories, 7 of them active within lookback",
+    "idle": "Idle pass over them",
+    "comment": "A comment on a short report in one of them",
+}
+ORGANIZATION_TARGET = 10
+"""For the idle pass."""
 
 _EXAMPLE = Path(__file__).parents[1] / "examples" / "threads" / "quillpad-2817.json"
 _NEWS = "Cause: the root cause is that the lock is never released after a timeout, because the handler returns early."
@@ -68,7 +75,7 @@ def measure(name: str, run_once: Callable[[Path], object]) -> dict[str, Cost]:
 
 def _story(server: HttpTracker) -> Iterator[dict[str, object]]:
     """Bring the tracker to the state before each pass, and yield the keys to run with."""
-    thread = Thread.model_validate_json(_EXAMPLE.read_bytes()).model_copy(update={"state": "open", "resolution": None})
+    thread = _example()
     short = thread.model_copy(update={"comments": thread.comments[:3]})
     server.advance(hours=-1)
     for place in range(499):
@@ -88,8 +95,29 @@ def _story(server: HttpTracker) -> Iterator[dict[str, object]]:
     yield {"repost_every": "0", "max_words": 40}
 
 
+def measure_organization(run_once: Callable[[Path], object], *, as_app: bool) -> dict[str, Cost]:
+    """The cost of each of `ORGANIZATION_PASSES`. An App has a new token at each, which no stored ETag fits."""
+    with GitHubServer() as server, TemporaryDirectory() as folder, mock.patch.dict(os.environ, server.env):
+        keys = {"projects": ["acme/*"]} | (server.make_app(Path(folder)) if as_app else {})
+        config, costs = Path(folder, "bot.toml"), {}
+        short = _example().model_copy(update={"comments": _example().comments[:3]})
+        server.advance(hours=-1)
+        server.projects.clear()
+        reports = [server.load(short, f"acme/r{each}", server.now - timedelta(days=each + 0.5)) for each in range(200)]
+        for label in ORGANIZATION_PASSES:
+            if label == "comment":
+                server.comment(reports[-1], "ana", "Same here.")
+            server.advance(minutes=10)
+            costs[label] = _cost(server, config, run_once, keys)
+        return costs
+
+
+def _example() -> Thread:
+    return Thread.model_validate_json(_EXAMPLE.read_bytes()).model_copy(update={"state": "open", "resolution": None})
+
+
 def _cost(server: HttpTracker, config: Path, run_once: Callable[[Path], object], keys: dict[str, object]) -> Cost:
-    config.write_text("dry_run = false\n" + server.toml(**keys))
+    config.write_text("dry_run = false\n" + server.toml(post_when="always", **keys))
     server.requests.clear()
     registry.connect(load_config(config).trackers[0].settings)
     signing_in = len(server.requests)
@@ -106,16 +134,24 @@ def _as_a_process(config: Path) -> None:
         sys.exit(result.stderr)
 
 
-def main() -> None:
-    rows, missed = [], False
+def _measured() -> Iterator[tuple[str, str, Cost, int | None]]:
     for name in SERVERS:
         for label, cost in measure(name, _as_a_process).items():
-            verdict = ""
-            if target := TARGETS.get((name, label)):
-                missed |= (miss := cost.against_target(name) > target)
-                verdict = f"≤ {target}: {'MISSED' if miss else 'met'}"
-            counts = (cost.requests, cost.charged, cost.signing_in)
-            rows.append([name, PASSES[label], *counts, ", ".join(cost.writes), verdict])
+            yield name, PASSES[label], cost, TARGETS.get((name, label))
+    for as_app in (False, True):
+        for label, cost in measure_organization(_as_a_process, as_app=as_app).items():
+            target = ORGANIZATION_TARGET if label == "idle" else None
+            yield "GitHub", ORGANIZATION_PASSES[label] + ", as an App" * as_app, cost, target
+
+
+def main() -> None:
+    rows, missed = [], False
+    for name, what, cost, target in _measured():
+        verdict = ""
+        if target:
+            missed |= (miss := cost.against_target(name) > target)
+            verdict = f"≤ {target}: {'MISSED' if miss else 'met'}"
+        rows.append([name, what, cost.requests, cost.charged, cost.signing_in, ", ".join(cost.writes), verdict])
     print(table(["Tracker", "Pass", "Requests", "Against quota", "Signing in", "Writes", "Target"], rows))
     sys.exit(missed)
 

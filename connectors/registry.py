@@ -1,12 +1,11 @@
 """Every kind of tracker, by its name in `bot.toml`, and the way to open one."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from importlib import import_module
 from typing import Protocol, cast
 
 from connectors.base import Connector
 from connectors.bugzilla.settings import BugzillaSettings
-from connectors.errors import RateLimitError, TrackerError
 from connectors.folder.settings import FolderSettings
 from connectors.github.settings import GitHubSettings
 from connectors.launchpad.settings import LaunchpadSettings
@@ -33,16 +32,6 @@ def connect(settings: TrackerSettings) -> Connector:
     return connector
 
 
-def projects_of(
-    settings: TrackerSettings, connector: Connector, on_error: Callable[[str, TrackerError], None] | None = None
-) -> list[str]:
-    """The projects as they are now. With `on_error`, a pattern that fails goes there, unless it met a rate limit."""
-    found: list[str] = []
-    for entry in settings.projects:
-        try:
-            found += [entry] if entry in settings.named else cast(TakesPatterns, connector).projects(entry)
-        except TrackerError as error:
-            if on_error is None or isinstance(error, RateLimitError):
-                raise
-            on_error(entry, error)
-    return list(dict.fromkeys(found))
+def projects_in(entry: str, settings: TrackerSettings, connector: Connector) -> Sequence[str]:
+    """The projects that an entry of `projects` stands for now. Only a pattern costs requests."""
+    return [entry] if entry in settings.named else cast(TakesPatterns, connector).projects(entry)

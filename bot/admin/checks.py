@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
@@ -30,7 +31,10 @@ from summarizer.summary import Item, Method, Request, Summary
 
 def run_checks(config: Config, engine_for: Callable[[Tracker], Engine]) -> Iterator[Finding]:
     """Each finding, as soon as it is made."""
-    projects = counted(sum(len(each.settings.projects) for each in config.trackers), "project")
+    tables = [each.settings for each in config.trackers]
+    patterns = [entry for table in tables for entry in table.projects if entry not in table.named]
+    named = sum(len(table.named) for table in tables)
+    projects = ", ".join([counted(named, "project")] * bool(named) + patterns)
     yield Finding("config", f"{projects}, with dry_run {'on' if config.dry_run else 'off'}")
     yield _attempt("database", partial(_database, config.database))
     local = [each for each in config.trackers if not each.llm]
@@ -101,11 +105,17 @@ def _tracker(tracker: Tracker, engine: Engine) -> Iterator[Finding]:
         outcome = Worker(_without_waits(tracker), lambda: dry_run, store, engine).run_pass()
         errors = [*outcome.errors, *map(InputError, outcome.skipped)]
         yield from (failure("reading", error) for error in errors if not isinstance(error, ModelError))
-        for project in tracker.settings.projects:
-            if store.overview.project(project).polled_at:
-                yield _rights(connector, project)
-                if not any(isinstance(error, ModelError) for error in errors):
-                    yield from _forecast(tracker, store.overview, project)
+        for entry in tracker.settings.projects:
+            if not store.overview.project(entry).polled_at:
+                continue
+            projects = [entry]
+            if entry not in tracker.settings.named:
+                projects = store.overview.listed(entry)
+                yield Finding("projects", f"{entry}: {counted(len(projects), 'project')}", note=not projects)
+            # Those of a pattern share an owner, and so what the token or App was granted.
+            yield from (_rights(connector, each) for each in projects[:1])
+            if not any(isinstance(error, ModelError) for error in errors):
+                yield from _forecast(tracker, store.overview, entry, projects)
 
 
 def _without_waits(tracker: Tracker) -> Tracker:
@@ -125,10 +135,10 @@ def _rights(connector: Connector, project: str) -> Finding:
     return Finding("permissions", f"{project}: {doubt or 'may write'}", note=bool(doubt))
 
 
-def _forecast(tracker: Tracker, overview: Overview, project: str) -> Iterator[Finding]:
+def _forecast(tracker: Tracker, overview: Overview, entry: str, projects: list[str]) -> Iterator[Finding]:
     policy = tracker.policy
-    posts = overview.writes_since(project, utc_now() - timedelta(days=1))["post"]
-    text = f"{project}: {counted(posts, 'report')} would get a comment"
+    posts = sum(overview.writes_since(each, utc_now() - timedelta(days=1))["post"] for each in projects)
+    text = f"{entry}: {counted(posts, 'report')} would get a comment"
     text += " if the model is sure" * bool(posts and tracker.llm and policy.post_when == "sure")
     if posts > policy.max_new_per_hour:
         text += f", at most {policy.max_new_per_hour} unasked an hour"
@@ -138,5 +148,5 @@ def _forecast(tracker: Tracker, overview: Overview, project: str) -> Iterator[Fi
             "`bugbrief backfill` takes older ones."
         )
     yield Finding("reports", text, note=not posts)
-    for reason, count in overview.reasons(project).most_common(5):
-        yield Finding("reports", f"{project}: {count:,} would not: {reason}", note=True)
+    for reason, count in sum(map(overview.reasons, projects), Counter[str]()).most_common(5):
+        yield Finding("reports", f"{entry}: {count:,} would not: {reason}", note=True)

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
-from functools import cached_property
 from typing import TypeVar
 
 import structlog
@@ -30,9 +29,9 @@ class Errand:
     project: str
     errors: list[BugbriefError] = field(default_factory=list)
 
-    @cached_property
+    @property
     def connector(self) -> Connector:
-        return self.worker.connect()
+        return self.worker.connected()
 
     def survey(self, within: timedelta | None, min_replies: int) -> list[Change]:
         """The reports that may be that long, latest change first. The bot's own cursor stays where it is."""

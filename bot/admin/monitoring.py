@@ -47,7 +47,7 @@ class Monitor:
     """A WSGI application."""
 
     def __init__(self, workers: Sequence[Worker], poll_every: timedelta) -> None:
-        self._projects = [(each.store.overview, name) for each in workers for name in each.tracker.settings.projects]
+        self._trackers = [(each.store.overview, each.tracker.settings) for each in workers]
         self._clock = workers[0].clock
         self._ledger = StoredLedger(workers[0].store.overview.database, self._clock)
         self._started = self._clock()
@@ -68,6 +68,10 @@ class Monitor:
             status, body = "503 Service Unavailable", b"The database cannot be used.\n"
         respond(status, [("Content-Type", kind)])
         return [body]
+
+    @property
+    def _projects(self) -> list[tuple[Overview, str]]:
+        return [(overview, name) for overview, settings in self._trackers for name in overview.served(settings)]
 
     def _faults(self) -> Iterator[str]:
         """A pause that the tracker asked for is no fault, and it holds for all of that tracker's projects."""

@@ -28,7 +28,7 @@ class Retraction(Errand):
         reports = known.summarized(self.project)
         try:
             reports += [change.report for change in self.survey(within, min_replies=1)] if within else self._search()
-            if not (reports or within or self.errors):
+            if not (reports or within):
                 # A search finds nothing in a misspelt project either, while a listing of it fails.
                 self.survey(timedelta(seconds=1), min_replies=1)
             for report in dict.fromkeys(reports):

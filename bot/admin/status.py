@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
+from itertools import chain
 from typing import Any
 
 from bot.config.load import Config
@@ -28,12 +29,16 @@ def describe(config: Config, database: Database, now: datetime) -> Iterator[str]
     if config.dry_run:
         yield "dry_run is on. A dry run leaves no record, so only live runs show here."
     for place, tracker in enumerate(config.trackers):
-        overview, projects = Overview(database, tracker.settings.address), tracker.settings.projects
+        overview, settings = Overview(database, tracker.settings.address), tracker.settings
+        projects = overview.served(settings)
         gap = "\n" if place or config.dry_run else ""
         yield f"{gap}{tracker.settings.kind} at {overview.tracker}"
         for project in projects:
-            yield f"  {project}"
-            yield from (f"    {label:<11}{text}" for label, text in _project(overview, project, now))
+            if project in settings.projects or _has_news(overview, project):
+                is_pattern = project in settings.projects and project not in settings.named
+                rows = chain(_polling(overview, project, now), (_fits if is_pattern else _work)(overview, project, now))
+                yield f"  {project}"
+                yield from (f"    {label:<11}{text}" for label, text in rows)
         yield from history(overview, projects, now)
     if llm := config.llm:
         ledger = StoredLedger(database, lambda: now)
@@ -53,7 +58,12 @@ def history(overview: Overview, projects: Iterable[str], now: datetime, number: 
         yield from (f"    {each.at:%Y-%m-%d %H:%M} UTC  {each.text}" for each in notices)
 
 
-def _project(overview: Overview, project: str, now: datetime) -> Iterator[tuple[str, str]]:
+def _has_news(overview: Overview, project: str) -> bool:
+    error = overview.project(project).error
+    return bool(error or overview.summaries(project) or overview.pending(project) or overview.failing(project))
+
+
+def _polling(overview: Overview, project: str, now: datetime) -> Iterator[tuple[str, str]]:
     state = overview.project(project)
     yield "last poll", when(state.polled_at, now) if state.polled_at else "never"
     if state.error:
@@ -66,6 +76,13 @@ def _project(overview: Overview, project: str, now: datetime) -> Iterator[tuple[
         yield "quota", f"{quota.limit:,} requests; has reset since the last poll"
     elif state.polled_at:
         yield "quota", "the tracker states none"
+
+
+def _fits(overview: Overview, pattern: str, now: datetime) -> Iterator[tuple[str, str]]:
+    yield "covers", f"{counted(len(overview.listed(pattern)), 'project')}; those with summaries or work are shown"
+
+
+def _work(overview: Overview, project: str, now: datetime) -> Iterator[tuple[str, str]]:
     yield "summaries", f"{overview.summaries(project):,}"
     pending = overview.pending(project)
     waits = [f"{pending[work]:,} {words}" for work, words in WAITS.items() if pending[work]]
@@ -84,6 +101,6 @@ def _spent(spending: Spending) -> str:
 
 
 def _write(write: Any, *, named: bool) -> str:
-    outcome = {"done": "", "failed": " (failed)", "unknown": " (no answer)"}[write.outcome]
+    outcome = {"done": "", "seen": "", "failed": " (failed)", "unknown": " (no answer)"}[write.outcome]
     report = f"{write.url or f'{write.project}#{write.number}'}  " if named else ""
     return f"{write.kind + outcome:<8}  {report}{write.reason}"

@@ -45,9 +45,12 @@ def explain(typed: str, config: Config, database: Database, now: datetime) -> It
 def _reports_at(url: str, tracker: Tracker, database: Database) -> list[ReportId]:
     """Some addresses name no project, and a folder's threads have whatever address their files give."""
     settings = tracker.settings
-    if found := settings.locate(url):
-        return [ReportId(project, found.number) for project in settings.projects if found.project in ("", project)]
-    return Overview(database, settings.address).reports_at(settings.projects, url.partition("#")[0])
+    overview = Overview(database, settings.address)
+    served = overview.served(settings)
+    if not (found := settings.locate(url)):
+        return overview.reports_at(served, url.partition("#")[0])
+    known = [ReportId(each, found.number) for each in served if found.project.lower() in ("", each.lower())]
+    return known or [found] * settings.covers(found.project)
 
 
 def _as_recorded(record: Record, now: datetime) -> Iterator[str]:

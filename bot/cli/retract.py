@@ -27,12 +27,13 @@ def retract(
 
     within, settings = span(since) if since else None, begin(config, live=live)
     with working(settings) as workers:
-        (worker, name), *others = chosen(workers, project)
-        if others:
-            raise InputError(f"Several trackers have a project {name}. Use a copy of the config that has one of them.")
-        job = Retraction(worker, name)
+        jobs = [Retraction(worker, name) for worker, name in chosen(workers, project)]
+        if any(job.worker is not jobs[0].worker for job in jobs):
+            fix = "Use a copy of the config that has one of them."
+            raise InputError(f"Several trackers have a project {jobs[0].project}. {fix}")
         # A dry run works on a database in memory, yet must list what a real one would withdraw.
         with open_to_read(settings.database) as database:
-            job.run(Overview(database, worker.tracker.settings.address), within)
-    print(job.account(dry_run=settings.dry_run))
-    raise_all(job.errors)
+            for job in jobs:
+                job.run(Overview(database, job.worker.tracker.settings.address), within)
+                print(job.account(dry_run=settings.dry_run))
+    raise_all([error for job in jobs for error in job.errors])

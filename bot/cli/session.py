@@ -73,11 +73,27 @@ def working(config: "Config") -> Iterator[list["Worker"]]:
 
 
 def chosen(workers: list["Worker"], name: str | None) -> list[tuple["Worker", str]]:
-    """The projects of that name, or all of them, each with its worker."""
-    projects = [(worker, project) for worker in workers for project in worker.tracker.settings.projects]
-    if named := [each for each in projects if name is None or each[1].lower() == name.strip().lower()]:
+    """The projects of that name or pattern, or all of them, each with its worker."""
+    serving = [worker for worker in workers if name is None or worker.tracker.settings.covers(name.strip())]
+    if found := [(worker, each) for worker in serving for each in _projects(worker, name and name.strip().lower())]:
+        return found
+    entries = ", ".join(entry for worker in workers for entry in worker.tracker.settings.projects)
+    raise InputError(f"The config has no project{f' {name}' if name else ''}. It lists {entries}.")
+
+
+def _projects(worker: "Worker", name: str | None) -> list[str]:
+    from connectors.registry import projects_in
+
+    settings = worker.tracker.settings
+    if named := [each for each in settings.named if each.lower() == name]:
         return named
-    raise InputError(f"The config has no project {name}. It lists {', '.join(each[1] for each in projects)}.")
+    found = (
+        project
+        for entry in settings.projects
+        for project in ([entry] if entry in settings.named else projects_in(entry, settings, worker.connected()))
+        if name in (None, entry.lower(), project.lower())
+    )
+    return list(dict.fromkeys(found))
 
 
 def span(since: str) -> "timedelta":

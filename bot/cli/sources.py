@@ -96,7 +96,7 @@ class Sources:
     def _locate(self, url: str) -> tuple[TrackerSettings, ReportId] | None:
         configured = [(tracker, report) for tracker in self._trackers if (report := tracker.locate(url))]
         # Two tables may share a server, each with a token for its own projects.
-        configured.sort(key=lambda found: found[1].project not in found[0].projects)
+        configured.sort(key=lambda found: not found[0].covers(found[1].project))
         public = (found for kind in KINDS.values() if (found := kind.for_url(url)))
         return configured[0] if configured else next(public, None)
 

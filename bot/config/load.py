@@ -2,10 +2,11 @@
 
 import json
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from difflib import get_close_matches
+from itertools import permutations
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -150,7 +151,7 @@ def _hint(key: str, known: Iterable[str]) -> str:
     return "remove it (docs/configuration.md lists the keys)"
 
 
-def _refuse_repeats(trackers: Iterable[Tracker]) -> None:
+def _refuse_repeats(trackers: Sequence[Tracker]) -> None:
     """Two tables for one project would each keep a summary there."""
     seen: set[tuple[str, str]] = set()
     for tracker in trackers:
@@ -158,6 +159,9 @@ def _refuse_repeats(trackers: Iterable[Tracker]) -> None:
             if (key := (tracker.settings.address, project.lower())) in seen:
                 raise InputError(f"`projects`: {project} on {key[0]} is listed twice. Remove one.")
             seen.add(key)
+    for wide, other in permutations((each.settings for each in trackers), 2):
+        if wide.address == other.address and (shared := next(filter(wide.covers, other.projects), None)):
+            raise InputError(f"`projects`: two tables cover {shared}. Add it to `exclude_projects` in the wider one.")
 
 
 def _database(text: str, folder: Path) -> URL:

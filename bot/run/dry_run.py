@@ -5,8 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 from itertools import count
+from typing import cast
 
 from connectors.base import Capabilities, Changes, Connector, OwnComment, Quota, Reaction, Report, ReportId
+from connectors.registry import TakesPatterns
 
 
 class DryRun:
@@ -32,6 +34,9 @@ class DryRun:
     @property
     def capabilities(self) -> Capabilities:
         return self._real.capabilities
+
+    def projects(self, pattern: str) -> Sequence[str]:
+        return cast(TakesPatterns, self._real).projects(pattern)
 
     def changes(self, project: str, cursor: str | None, since: datetime, min_replies: int) -> Changes:
         return self._real.changes(project, cursor, since, min_replies)

@@ -1,17 +1,19 @@
 """One pass over one tracker: poll its projects, then serve commands, then changes, then the slow rechecks."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from threading import Event
 
 import structlog
 
-from bot.commands.permissions import DAY
+from bot.commands.permissions import DAY, HOUR
 from bot.config.load import Tracker
 from bot.decide.policy import triage
 from bot.logs import redact
+from bot.render.marker import is_summary
 from bot.run.batch import Batch, Engine, PassResult, explained
 from bot.run.recovery import recover
 from bot.store.database import DatabaseError
@@ -19,6 +21,7 @@ from bot.store.record import Record, Work
 from bot.store.store import Store
 from connectors.base import Connector, ReportId
 from connectors.errors import RateLimitError, TrackerError
+from connectors.registry import projects_in
 
 BATCH_SIZE = 16
 _ORDER: tuple[tuple[Work, ...], ...] = (("command", "doubt"), ("change", "lull", "cap", "wait"), ("recheck",))
@@ -40,6 +43,8 @@ class Worker:
     stop: Event = field(default_factory=Event)
     """Once set, the write in hand is finished and no other is begun."""
     _connector: Connector | None = field(default=None, init=False)
+    _round: list[str] = field(default_factory=list, init=False)
+    """The projects, as they were when the round of polls began."""
     _unpolled: list[str] = field(default_factory=list, init=False)
     """What is left of a round of polls that a rate limit cut short."""
 
@@ -67,7 +72,7 @@ class Worker:
         raise TrackerError(f"{self.tracker.settings.address} asks for a pause until {paused_until:%H:%M:%S} UTC.")
 
     def _run(self, outcome: PassResult, budget: timedelta | None) -> None:
-        connector = self._connected()
+        connector = self.connected()
         reached = self._poll_round(connector, outcome)
         batch = Batch(self.tracker, connector, self.store, self.engine, self.clock, self.stop, outcome)
         deadline = self.clock() + budget if budget else None
@@ -87,7 +92,7 @@ class Worker:
                         batch.run(reports)
                         self._note_quota(connector, reports[0].project)
 
-    def _connected(self) -> Connector:
+    def connected(self) -> Connector:
         if self._connector is None:
             try:
                 self._connector = self.connect()
@@ -99,29 +104,48 @@ class Worker:
 
     def _poll_round(self, connector: Connector, outcome: PassResult) -> list[str]:
         """Returns the projects that did not fail. Starting over after each rate limit would starve the last ones."""
-        projects, failed = self.tracker.settings.projects, set()
-        self._unpolled = self._unpolled or list(projects)
+        failed = set()
+        if not self._unpolled:
+            listed = (self._list(connector, entry, outcome) for entry in self.tracker.settings.projects)
+            self._round = list(dict.fromkeys(chain.from_iterable(listed)))
+            self._unpolled = self._round.copy()
         while self._unpolled:
             if not self._poll(connector, self._unpolled[0], outcome):
                 failed.add(self._unpolled[0])
             del self._unpolled[0]
-        return [each for each in projects if each not in failed]
+        return [each for each in self._round if each not in failed]
+
+    def _list(self, connector: Connector, entry: str, outcome: PassResult) -> Sequence[str]:
+        """The projects of one entry. A pattern that fails holds up no other entry."""
+        with self._guarded(entry, outcome):
+            found = projects_in(entry, self.tracker.settings, connector)
+            if entry not in self.tracker.settings.named:
+                with self.store.lock(entry) as held:
+                    if held:
+                        self.store.save_listing(entry, found, self.clock())
+                        self._note_quota(connector, entry)
+            return found
+        return ()
 
     def _poll(self, connector: Connector, project: str, outcome: PassResult) -> bool:
         """Queue the project's changes, unless another process is at work there. Returns whether all is well."""
         if self.stop.is_set():
             return False
-        with self.store.lock(project) as held:
-            try:
-                if held:
-                    outcome.skipped += self._queue_changes(connector, project)
-            except (RateLimitError, DatabaseError):
-                raise
-            except Exception as error:
-                outcome.errors.append(explained(error))
-                self.store.save_error(project, redact(str(outcome.errors[-1])))
-                return False
-        return True
+        with self.store.lock(project) as held, self._guarded(project, outcome):
+            if held:
+                outcome.skipped += self._queue_changes(connector, project)
+            return True
+        return False
+
+    @contextmanager
+    def _guarded(self, project: str, outcome: PassResult) -> Iterator[None]:
+        try:
+            yield
+        except (RateLimitError, DatabaseError):
+            raise
+        except Exception as error:
+            outcome.errors.append(explained(error))
+            self.store.save_error(project, redact(str(outcome.errors[-1])))
 
     def _queue_changes(self, connector: Connector, project: str) -> tuple[str, ...]:
         """Returns the bad input that the poll passed over."""
@@ -135,6 +159,9 @@ class Worker:
             found[change.report] = triage(
                 change, found.get(change.report) or self.store.record(change.report), policy, now
             )
+        for report, comment in changes.posted:
+            if is_summary(comment.body) and comment.created > now - HOUR:
+                self.store.count_post(report, comment.id, min(comment.created, now))
         self.store.save_poll(project, found.values(), changes.cursor, now)
         self._note_quota(connector, project)
         if changes.faults:

@@ -1,10 +1,12 @@
 """What the database knows of one tracker, as the admin sees it. Nothing here changes a row."""
 
+import json
 from collections import Counter
 from collections.abc import Collection, Sequence
 from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import chain
 from typing import Any
 
 from sqlalchemy import URL, ColumnElement, Row, Select, Table, and_, func, select
@@ -12,6 +14,7 @@ from sqlalchemy import URL, ColumnElement, Row, Select, Table, and_, func, selec
 from bot.store.database import IN_MEMORY, Database, file_of
 from bot.store.tables import notices, projects, reports, writes
 from connectors.base import Quota, ReportId
+from connectors.settings import TrackerSettings
 
 
 def open_to_read(url: URL) -> AbstractContextManager[Database]:
@@ -44,6 +47,16 @@ class Overview:
             quota = Quota(row.quota_left, row.quota_limit, row.quota_resets_at) if row.quota_limit else None
             return ProjectState(row.polled_at, row.paused_until, row.error, quota)
         return ProjectState()
+
+    def listed(self, pattern: str) -> list[str]:
+        """The projects that fitted the pattern at the last poll."""
+        rows = self._rows(select(projects.c.cursor).where(self._within(projects, [pattern])))
+        return [name for row in rows for name in json.loads(row.cursor or "[]")]
+
+    def served(self, settings: TrackerSettings) -> list[str]:
+        """The entries of `projects`, and what fitted each pattern among them."""
+        fitted = (self.listed(each) for each in settings.projects if each not in settings.named)
+        return list(dict.fromkeys([*settings.projects, *filter(settings.covers, chain.from_iterable(fitted))]))
 
     def pending(self, project: str) -> Counter[str]:
         """How many reports await each kind of work. The slow recheck, which every summary awaits, is left out."""

@@ -1,5 +1,6 @@
 """One tracker's rows."""
 
+import json
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import asdict, replace
@@ -7,7 +8,7 @@ from datetime import datetime, timedelta
 from typing import Any, Literal
 
 from pydantic import TypeAdapter
-from sqlalchemy import ColumnElement, Connection, RowMapping, Select, Table, and_, func, select
+from sqlalchemy import ColumnElement, Connection, RowMapping, Select, Table, and_, func, or_, select
 
 from bot.store.database import Database, DatabaseError
 from bot.store.overview import Overview
@@ -16,9 +17,10 @@ from bot.store.tables import commands, notices, projects, reports, writes
 from connectors.base import Quota, ReportId
 
 WriteKind = Literal["post", "edit", "withdraw", "pin"]
-WriteResult = Literal["unknown", "done", "failed"]
+WriteResult = Literal["unknown", "done", "failed", "seen"]
 
 _KEEP_WRITES = timedelta(days=30)
+_KEEP_DOUBT = timedelta(hours=1)
 _RECORD = TypeAdapter(Record)
 _COMMAND = TypeAdapter(CommandRecord)
 _COMMANDS = select(*(column.label(column.key) for column in commands.c))
@@ -50,6 +52,10 @@ class Store:
             self._set_project(connection, project, cursor=cursor, polled_at=now, error=None)
             for record in found:
                 self._save(connection, record)
+
+    def save_listing(self, pattern: str, found: Sequence[str], now: datetime) -> None:
+        """A pattern's row holds its projects in place of a cursor."""
+        self.save_poll(pattern, (), json.dumps(list(found)), now)
 
     def save_error(self, project: str, error: str, paused_until: datetime | None = None) -> None:
         with self._database.begin() as connection:
@@ -129,6 +135,14 @@ class Store:
     def end_write(self, number: int, outcome: WriteResult, comment: str | None) -> None:
         with self._database.begin() as connection:
             connection.execute(writes.update().where(writes.c.id == number).values(outcome=outcome, comment_id=comment))
+
+    def count_post(self, report: ReportId, comment: str, at: datetime) -> None:
+        """Make a post that the tracker shows count against the cap, if this database did not see it sent."""
+        in_doubt = and_(writes.c.outcome == "unknown", writes.c.at > at - _KEEP_DOUBT)
+        known = or_(writes.c.comment_id == comment, in_doubt)
+        if not self._rows(select(writes.c.id).where(self._at(writes, kind="post", **asdict(report)), known)):
+            number = self.begin_write(report, "post", False, "sent by a run with another database", at)
+            self.end_write(number, "seen", comment)
 
     def automatic_posts(self, since: datetime) -> tuple[int, datetime | None]:
         """How many unasked comments were posted, or may have been, and when the first of them was."""

@@ -3,9 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime
-from urllib.parse import quote
-
-from pydantic import BaseModel
 
 from connectors.base import Capabilities, Changes, Dialect, Quota, Reaction, Report, ReportId
 from connectors.errors import AccessError, GoneError, MovedError, RefusedError
@@ -16,19 +13,14 @@ from connectors.github.failures import NOT_PERMITTED
 from connectors.github.owners import last_changes, repositories
 from connectors.github.polling import LastChange, poll
 from connectors.github.replies import BOT_SUFFIX, Issue, IssueComment, Repository, as_thread, description_id, lasting_id
-from connectors.github.searching import commented
+from connectors.github.roles import Roles
+from connectors.github.searching import Search
 from connectors.github.settings import GitHubSettings, fits
 from connectors.headers import server_time
 from connectors.history import Memory
-from summarizer.thread import Thread
 
 _MOST_COMMENTS = 2500
 """GitHub takes no further comment on an issue with this many."""
-
-
-class _Permission(BaseModel):
-    permission: str
-    role_name: str | None = None
 
 
 class GitHubConnector:
@@ -43,8 +35,8 @@ class GitHubConnector:
         """What `projects` learned, each good for one poll."""
         self._repositories: dict[str, tuple[str | None, Repository]] = {}
         self._histories: Memory[History] = Memory()
-        self._badged: set[tuple[str, str]] = set()
-        """The projects and logins whose comments show an Owner, Member or Collaborator badge."""
+        self._roles = Roles(account)
+        self._search = Search(account, self._present_name)
         self.login = account.login.lower()
         self.handle = account.login.removesuffix(BOT_SUFFIX)
 
@@ -63,7 +55,7 @@ class GitHubConnector:
             return poll(self._account.api(project), self.login, project, cursor, since, last_change)
 
     def find_summaries(self, projects: Sequence[str], phrase: str) -> Iterator[tuple[str, list[ReportId]]]:
-        return commented(self._account, projects, phrase)
+        return self._search.commented(projects, phrase)
 
     def read(self, report: ReportId) -> Report:
         api = self._account.api(report.project)
@@ -79,8 +71,7 @@ class GitHubConnector:
         now = server_time(answer.headers)
         history = self._histories.recall(report, issue.updated_at, now, lambda: fetch_history(api, repository, issue))
         thread = as_thread(issue, replies, *as_events(history, repository, issue), history.last_edited_at)
-        thread = thread.model_copy(update={"restricted": restricted})
-        self._note_badges(report.project, thread)
+        thread = self._roles.corrected(report.project, thread, now).model_copy(update={"restricted": restricted})
         own = tuple(reply.as_own() for reply in replies if reply.author.lower() == self.login)
         return Report(
             id=report,
@@ -97,13 +88,7 @@ class GitHubConnector:
         )
 
     def is_maintainer(self, project: str, account: str) -> bool:
-        api = self._account.api(project)
-        try:
-            found = api.parse(api.get(f"/repos/{project}/collaborators/{quote(account, '')}/permission"), _Permission)
-        except (AccessError, GoneError):
-            # Only an account with push access may ask. Badges miss private members, but are all that is left.
-            return (project, account.lower()) in self._badged
-        return found.permission in ("admin", "write") or found.role_name == "triage"
+        return self._roles.is_maintainer(project, account)
 
     def post(self, report: ReportId, body: str) -> str:
         api, issues = self._issues(report.project)
@@ -170,9 +155,8 @@ class GitHubConnector:
         repository = self._repositories[project][1] if project in self._repositories else self._repository(project)
         return api, f"{api.path_of(repository.url)}/issues"
 
-    def _note_badges(self, project: str, thread: Thread) -> None:
-        self._badged -= {(project, comment.author.lower()) for comment in thread.comments}
-        self._badged |= {(project, each.author.lower()) for each in thread.comments if each.role == "maintainer"}
+    def _present_name(self, project: str) -> str:
+        return self._repository(project).full_name if project in self._settings.named else project
 
 
 def _replies(api: Api, path: str, expected: int) -> list[IssueComment]:

@@ -189,7 +189,7 @@ def test_short_reports_are_not_read(tracker, bot):
         tracker.load(make_thread(3))
     tracker.load(make_thread())
     assert bot.poll() == ["post"]
-    assert len(tracker.requests) <= 10
+    assert len(tracker.charged) <= 10
 
 
 @on("bugzilla")

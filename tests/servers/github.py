@@ -96,6 +96,8 @@ class GitHubServer(HttpTracker):
         """The repositories that an installation was not given."""
         self.people = set()
         """The owners that are no organizations."""
+        self.searchable = 100_000
+        """The issues that a search gets through before its time is up."""
         self.token_life = timedelta(hours=1)
         self.lacks = set()
         """The GraphQL fields that an older server does not have."""
@@ -336,10 +338,18 @@ class GitHubServer(HttpTracker):
         return self._listing(request, rows, lambda bug: self.replies.issue(self._name(project), bug))
 
     def _search(self, request):
-        terms = request.query["q"]
+        terms, _, days = request.query["q"].partition(" created:")
+        first, last = days.replace("*", "9999").split("..") if days else ("", "9999")
         phrase, who = re.fullmatch(r'"(.+)" in:comments is:issue commenter:(\S+)( repo:\S+)+', terms).group(1, 2)
         author = re.sub("^app/(.+)", r"\1[bot]", who)
-        bugs = [bug for name in re.findall(r"repo:(\S+)", terms) for bug in self._bugs(name)]
+        names = re.findall(r"repo:(\S+)", terms.lower())
+        if not (projects := [each for each in self.projects if self._name(each).lower() in names]):
+            detail = {"code": "invalid", "message": "The listed users and repositories cannot be searched"}
+            return error(422, "Validation Failed", errors=[detail])
+        bugs = [
+            bug for each in projects for bug in self._bugs(each) if first <= stamp(bug.posts[0].created)[:10] <= last
+        ]
+        timed_out, bugs = len(bugs) > self.searchable, bugs[: self.searchable]
         hits = {bug.id: bug for bug, post in self._replies(bugs) if post.author == author and phrase in post.body}
 
         def show(bug):
@@ -348,7 +358,7 @@ class GitHubServer(HttpTracker):
         reply = self._page(request, list(hits.values())[:1000], show)
         reply.body = {
             "total_count": len(hits),
-            "incomplete_results": False,
+            "incomplete_results": timed_out,
             "search_type": "lexical",
             "items": reply.body,
         }

@@ -151,6 +151,7 @@ def _fix(server, bug, fix):
     if fix.commit:
         return common | {"__typename": "Commit", "oid": fix.ref}
     association = "OWNER" if fix.foreign else "MEMBER" if server.is_maintainer(fix.author) else "NONE"
+    association = "CONTRIBUTOR" if fix.author in server.roles else association
     return common | {
         "__typename": "PullRequest",
         "number": fix.number,

@@ -1,9 +1,11 @@
 """What a whole `run --once` costs in requests. docs/quota.md gives the same counts."""
 
+from datetime import timedelta
+
 import pytest
 
 from benchmarks.quota import TARGETS, measure
-from tests.bot.harness import on
+from tests.bot.harness import make_thread, on
 
 
 @pytest.mark.parametrize(
@@ -38,3 +40,26 @@ def test_the_service_spends_what_the_docs_reckon_with(tracker, bot, report):
     # Here an edit changes only the list of comments. The docs allow for both lists.
     assert [spent(), spent(minutes=11), spent(), spent()] == [2 + 3, 3 + 1, 1 + 2, 0]
     assert spent(days=1) == 3
+
+
+@on("github")
+def test_the_cap_on_new_comments_holds_over_runs_that_share_no_database(tracker, bot):
+    bot.keys["max_new_per_hour"] = 2
+    tracker.comment(tracker.load(make_thread(2)), tracker.bot, "A person who shares the account wrote this.")
+    for _ in range(5):
+        tracker.load(make_thread())
+    posts = []
+    for minutes in (1, 1, 1, 60):
+        posts.append(len(bot.poll(minutes=minutes)))
+        bot.lose_database()
+    assert posts == [2, 0, 0, 2]
+
+
+@on("github")
+def test_a_post_counts_once_against_the_cap_even_if_its_reply_was_lost(tracker, bot):
+    tracker.fail("stored-502", method="POST")
+    tracker.load(make_thread())
+    tracker.load(make_thread())
+    bot.try_poll()
+    bot.poll()
+    assert bot.worker.store.automatic_posts(tracker.now - timedelta(hours=1))[0] == 2

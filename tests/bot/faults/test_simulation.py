@@ -28,7 +28,7 @@ def test_it_fails_without_the_look_at_the_thread_before_a_post_is_sent_again(tra
         return find_own(replace(report, own=known), record, **keys)
 
     monkeypatch.setattr(report_state, "find_own", trusting_the_database)
-    with pytest.raises(BrokenPromise, match=r"a twin was posted|a replaced summary is still in view"):
+    with pytest.raises(BrokenPromise, match=r"a twin was posted|a replaced summary is still in view|lost text is left"):
         simulate(tracker, tmp_path)
 
 

@@ -157,3 +157,23 @@ def test_an_app_is_known_to_write_only_with_the_permission(tracker, connect, app
     monkeypatch.setattr(tracker.replies, "_grant", lambda: granted)
     with pytest.raises(AccessError, match="Issues: read and write"):
         connect(tracker, **app).check_rights(tracker.project)
+
+
+def test_an_app_knows_a_private_member_s_word_and_fix_for_a_maintainer_s(tracker, connect, app, report):
+    def read():
+        tracker.requests.clear()
+        thread = connector.read(report).thread
+        asked = [each.path.split("/")[-2] for each in tracker.requests if each.path.endswith("/permission")]
+        return [each.role for each in (*thread.comments[-4:], *thread.events)], asked
+
+    connector = connect(tracker, **app)
+    tracker.advance()
+    tracker.roles |= {"dee": "write", "eli": "read"}
+    for author, badge in [("dee", "contributor"), ("eli", "contributor"), ("dee", "contributor"), ("fay", None)]:
+        tracker.comment(report, author, "Fixed on main.", role=badge)
+    tracker.link_fix(report, "dee")
+    roles = ["maintainer", "contributor", "maintainer", None, "maintainer"]
+    assert [read(), read()] == [(roles, ["dee", "eli"]), (roles, [])]
+    tracker.roles["dee"] = "read"
+    tracker.advance(hours=1)
+    assert "maintainer" not in read()[0]

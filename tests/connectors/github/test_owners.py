@@ -1,13 +1,14 @@
 """`projects = ["acme/*"]`"""
 
 from datetime import timedelta
+from itertools import chain
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from connectors import registry
-from connectors.errors import AccessError, RateLimitError
+from connectors.errors import AccessError
 from connectors.github.settings import GitHubSettings
 from tests.connectors.threads import make_thread
 from tests.servers.github import GitHubServer, error
@@ -20,14 +21,14 @@ class Rounds:
         self.tracker = tracker
         self.settings = GitHubSettings.model_validate(tracker.table() | {"projects": ["acme/*"]} | keys)
         self.cursors = {}
-        self.on_error = None
 
     def __call__(self):
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("LOCAL_GITHUB_TOKEN", self.tracker.token)
             connector = registry.connect(self.settings)
         self.tracker.requests.clear()
-        self.projects, found = registry.projects_of(self.settings, connector, self.on_error), set()
+        listings = (registry.projects_in(entry, self.settings, connector) for entry in self.settings.projects)
+        self.projects, found = list(dict.fromkeys(chain(*listings))), set()
         for project in self.projects:
             changes = connector.changes(project, self.cursors.get(project), self.tracker.now - timedelta(days=7), 0)
             self.cursors[project] = changes.cursor
@@ -86,16 +87,9 @@ def test_an_app_serves_only_where_it_is_installed(tracker, app):
     assert listed(tracker, **app) == ["acme/shell"]
 
 
-def test_an_owner_that_is_out_of_reach_is_named_and_holds_up_no_other(tracker, keys):
-    rounds, failed = Rounds(tracker, projects=["acne/*", "acme/*"], **keys), []
+def test_an_owner_that_is_out_of_reach_is_named(tracker, keys):
     with pytest.raises(AccessError, match="acne"):
-        rounds()
-    rounds.on_error = lambda pattern, _: failed.append(pattern)
-    rounds()
-    assert (failed, rounds.projects) == (["acne/*"], ["acme/editor"])
-    tracker.fail("429", path="/repos")
-    with pytest.raises(RateLimitError):
-        rounds()
+        listed(tracker, projects=["acne/*"], **keys)
 
 
 def test_an_installation_s_token_for_another_owner_is_named(tracker):

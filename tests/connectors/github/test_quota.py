@@ -68,3 +68,12 @@ def test_one_updated_issue_costs_seven_requests_and_six_of_quota(tracker, poll):
     poll.connector.read(changed)
     poll.connector.edit(changed, comment, "Second")
     assert (len(tracker.requests), len(tracker.charged)) == (7, 6)
+
+
+def test_an_idle_poll_with_a_new_token_costs_two(tracker, poll, connect, app, report):
+    poll.connector = connect(tracker, **app)
+    poll()
+    poll.connector = connect(tracker, **app)
+    tracker.requests.clear()
+    assert (poll(), poll()) == ({}, {})
+    assert [request.status for request in tracker.requests if "/issues" in request.path] == [200, 200, 304, 304]
