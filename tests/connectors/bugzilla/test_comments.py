@@ -2,7 +2,7 @@
 
 import pytest
 
-from connectors.errors import GoneError, RefusedError
+from connectors.errors import MovedError, RefusedError
 from tests.connectors.bugzilla.conftest import on_mozilla, on_stock
 from tests.connectors.costs import spend
 
@@ -16,11 +16,32 @@ def test_an_insider_s_private_comments_are_dropped_and_leave_a_gap(tracker, conn
     assert "zeppelin" not in repr(found)
 
 
-@pytest.mark.parametrize("tag", ["obsolete", "spam", "Spam"])
-def test_a_folded_comment_is_dropped(tracker, connector, report, tag):
-    tracker.comment(report, "ben", "Buy a zeppelin.", tags={tag})
-    tracker.comment(report, "ben", "Still happens.", tags={"important"})
-    assert [comment.number for comment in connector.read(report).thread.comments] == [0, 1, 2, 3, 5]
+@pytest.mark.parametrize("tag", ["obsolete", "spam", "Spam", "abuse"])
+def test_a_tagged_comment_is_dropped_unless_all_its_tags_are_harmless(tracker, connect, report, tag):
+    tracker.comment(report, "ben", "Buy a zeppelin.", tags={tag, "Important"})
+    tracker.comment(report, "ben", "Still happens.", tags={"Important"})
+    for harmless, numbers in [([], [0, 1, 2, 3]), (["IMPORTANT"], [0, 1, 2, 3, 5])]:
+        found = connect(tracker, harmless_tags=harmless).read(report)
+        assert [comment.number for comment in found.thread.comments] == numbers
+        assert "zeppelin" not in repr(found)
+
+
+@on_mozilla
+def test_a_comment_that_the_site_says_it_folds_is_dropped_whatever_the_admin_lists(tracker, connect, report):
+    tracker.comment(report, "ben", "Lunch?", tags={"off-topic"})
+    assert connect(tracker, harmless_tags=["off-topic"]).read(report).thread.replies == 3
+
+
+def test_a_summary_with_a_tag_counts_as_hidden_unless_it_is_known_to_be_in_view(tracker, connect, report):
+    tracker.post(report, connect(tracker).post(report, "Summary")).tags.add("handy")
+    assert connect(tracker).read(report).own[0].hidden == (not tracker.mozilla)
+    assert not connect(tracker, harmless_tags=["handy"]).read(report).own[0].hidden
+
+
+def test_the_reporter_is_known_when_the_description_is_private(tracker, connector, report):
+    tracker.hide(report, tracker.bug(report).posts[0].id)
+    found = connector.read(report)
+    assert (found.thread.comments[0].number, found.accounts[0]) == (1, "ana@example.test")
 
 
 @on_mozilla
@@ -63,10 +84,18 @@ def test_keywords_and_whiteboard_tags_are_labels(tracker, connector, report):
     assert connector.read(report).labels == {"crash", "no-summary", "qa wanted"}
 
 
-def test_a_bug_that_moved_to_another_product_is_gone(tracker, connector, report):
+@pytest.mark.parametrize(("projects", "home"), [(["acme"], "Other"), (["acme", "other"], "other")])
+def test_a_bug_that_moved_to_another_product_can_be_followed(tracker, connect, report, projects, home):
+    connector = connect(tracker, projects=projects)
+    comment = connector.post(report, "Summary")
     tracker.update(report, extra={"moved_to": "Other"})
-    with pytest.raises(GoneError, match="moved out of acme"):
+    tracker.advance(days=3)
+    with pytest.raises(MovedError, match="moved out of acme") as caught:
         connector.read(report)
+    found = connector.read(caught.value.to)
+    assert (found.id.project, found.lasting_id, found.now) == (home, report.number, tracker.now)
+    connector.withdraw(found.id, comment)
+    assert tracker.bot_comments(report) == []
 
 
 def test_each_step_takes_few_requests(tracker, connect, report):
