@@ -7,8 +7,7 @@ from typing import Literal, Protocol
 
 from summarizer.thread import Comment, Thread
 
-COMMAND_STEM = "summari"
-COMMAND_STEMS = (COMMAND_STEM, "/sum")
+COMMAND_STEMS = ("summari", "/sum")
 """Every command, and every near miss of one, holds one of these in some letter case."""
 
 COMMAND_LIFE = timedelta(days=1)

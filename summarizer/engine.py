@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import groupby, tee
 from threading import RLock
 from typing import Protocol
 
+from summarizer.corrections.applying import corrected
 from summarizer.errors import BugbriefError, ModelError
 from summarizer.limits import check
 from summarizer.outcome import outcome_of
@@ -62,7 +64,7 @@ class Summarizer:
         """The same, but where the language model fails on a thread, yield the error and go on."""
         ours, theirs = tee(requests)
         for result, request in zip(self._attempt(theirs), ours, strict=True):
-            yield _with_outcome(result, request) if isinstance(result, Summary) else result
+            yield _finished(result, request) if isinstance(result, Summary) else result
 
     def _attempt(self, requests: Iterable[Request]) -> Iterator[Summary | BugbriefError]:
         for method, alike in groupby(map(_within_limits, requests), key=lambda request: request.method):
@@ -71,8 +73,13 @@ class Summarizer:
                 yield from self.load(method).summarize(alike)
                 continue
             for batch in batches(alike, _BATCH_COMMENTS):
-                with self._lock:
-                    summaries = list(self.load(method).summarize(batch))
+                summaries: list[Summary | BugbriefError] = []
+                try:
+                    with self._lock:
+                        summaries.extend(self.load(method).summarize(list(map(_without_dropped, batch))))
+                except Exception:
+                    yield from summaries  # What was done before the failure need not be done again.
+                    raise
                 yield from summaries
 
     def _load(self, method: Method) -> Model:
@@ -115,10 +122,16 @@ def loading(method: Method, encoder: str | None) -> Iterator[None]:
         raise ModelError(f"Cannot load the model of the {method} method: {cause}. {fix}") from error
 
 
-def _with_outcome(summary: Summary, request: Request) -> Summary:
-    """The papers' methods give no confidence, so they are taken at their word."""
+def _without_dropped(request: Request) -> Request:
+    """What is not read confirms and disputes nothing. The `llm` reader leaves these replies out by itself."""
+    heard = tuple(each for each in request.thread.comments if each.number == 0 or each.number not in request.dropped)
+    return replace(request, thread=request.thread.model_copy(update={"comments": heard}))
+
+
+def _finished(summary: Summary, request: Request) -> Summary:
+    # The papers' methods give no confidence, so they are taken at their word.
     sure = summary.sure if request.method == "brief" else says_enough(summary.items)
-    return summary.model_copy(update={"sure": sure, "outcome": outcome_of(request.thread)})
+    return corrected(summary.model_copy(update={"sure": sure, "outcome": outcome_of(request.thread)}), request)
 
 
 def _within_limits(request: Request) -> Request:

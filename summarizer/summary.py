@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 from pydantic import BaseModel, ConfigDict
 
@@ -40,6 +40,42 @@ def max_items(max_words: int) -> int:
     return 12 * max(max_words, DEFAULT_WORDS) // DEFAULT_WORDS
 
 
+class Words(NamedTuple):
+    """`body[start:end]` of the comment numbered `comment`."""
+
+    comment: int
+    start: int
+    end: int
+
+    def meets(self, other: tuple[int, int, int]) -> bool:
+        comment, start, end = other
+        return comment == self.comment and start < self.end and self.start < end
+
+
+class Pin(NamedTuple):
+    """A line that a maintainer chose, and the sentences and snippets that it is from."""
+
+    item: "Item"
+    words: tuple[Words, ...]
+
+
+class Corrections(NamedTuple):
+    """What maintainers have put right, line by line."""
+
+    pins: tuple[Pin, ...] = ()
+    dropped: tuple[Words, ...] = ()
+    """No line or mark may hold these."""
+    unmarked: tuple[Words, ...] = ()
+    """A line that holds these has no mark, and no mark may hold them."""
+    fix_known: bool = False
+    """The summary may not say that no fix is known."""
+
+    @property
+    def displaced(self) -> list[Words]:
+        """What no line of the method's own may hold."""
+        return [*self.dropped, *(each for pin in self.pins for each in pin.words)]
+
+
 @dataclass(frozen=True)
 class Request:
     """One thread to summarize. `pinned` comments are always quoted and `dropped` ones never, by number."""
@@ -57,6 +93,7 @@ class Request:
     """Text that must go is on show until this is done, so a slow endpoint is not waited for."""
     standing: "Standing | None" = None
     """The summary that is on show. `brief` changes it only for news."""
+    corrections: Corrections = Corrections()  # noqa: RUF009 (it is a tuple)
 
     def __post_init__(self) -> None:
         opted_out = {comment.number for comment in self.thread.comments if comment.opted_out}
@@ -145,6 +182,8 @@ class Item(BaseModel):
     """The start and end in `text` of each piece of unfenced code that prose follows."""
     omitted: Omitted | None = None
     """What belongs to the line, and must be looked up in its comment."""
+    pinned: Literal["words", "note"] | None = None
+    """Whether a maintainer chose these very words, or wrote them for the summary."""
     reason: Reason | None = None
 
 

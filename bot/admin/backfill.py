@@ -69,7 +69,16 @@ class Backfill(Errand):
         """Each report gets one try. One that fails, or must wait for a lull, stays queued for the bot."""
         worker, started = self.worker, self.worker.clock()
         outcome = PassResult(self.errors)
-        batch = Batch(worker.tracker, self.connector, worker.store, worker.engine, worker.clock, worker.stop, outcome)
+        batch = Batch(
+            worker.tracker,
+            self.connector,
+            worker.store,
+            worker.engine,
+            worker.clock,
+            worker.stop,
+            outcome,
+            worker.show_held,
+        )
 
         def step() -> None:
             for change in changes:

@@ -72,6 +72,8 @@ def _database(url: URL) -> str:
         needed: list[Path] = [file.parent, file] if file.exists() else [file.parent]
         if barred := [path for path in needed if not os.access(path, os.W_OK)]:
             raise DatabaseError(f"{barred[0]} is missing or may not be written. Mend that, or change `database`.")
+    with closing(Database(url if not file or file.exists() else IN_MEMORY, migrate=False)) as database:
+        database.verify()
     with open_to_read(url) as database:
         name = file or url.set(query={}).render_as_string()
         return f"{name} is ready" if database.url == url else f"{name} will be set up or upgraded by the next live run"
@@ -112,7 +114,7 @@ def _without_waits(tracker: Tracker) -> Tracker:
     """The lull and the cap only put a comment off, so neither may lower the count."""
     cap = sys.maxsize if tracker.policy.max_new_per_hour else 0
     # No real thread goes to the language model here, so nobody can tell whether it would be sure.
-    post_when = "always" if tracker.llm else tracker.policy.post_when
+    post_when = "always" if tracker.llm or tracker.policy.post_when == "approved" else tracker.policy.post_when
     update = {"quiet_for": timedelta(), "max_new_per_hour": cap, "post_when": post_when}
     return replace(tracker, policy=tracker.policy.model_copy(update=update))
 
@@ -130,7 +132,9 @@ def _forecast(tracker: Tracker, overview: Overview, project: str) -> Iterator[Fi
     posts = overview.writes_since(project, utc_now() - timedelta(days=1))["post"]
     text = f"{project}: {counted(posts, 'report')} would get a comment"
     text += " if the model is sure" * bool(posts and tracker.llm and policy.post_when == "sure")
-    if posts > policy.max_new_per_hour:
+    if posts and policy.post_when == "approved":
+        text += " once you approve it in `bugbrief review`"
+    elif posts > policy.max_new_per_hour:
         text += f", at most {policy.max_new_per_hour} unasked an hour"
     elif not posts:
         text += (

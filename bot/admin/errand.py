@@ -12,6 +12,7 @@ from bot.commands.permissions import DAY
 from bot.run.worker import Worker
 from connectors.base import Change, Connector
 from connectors.errors import RateLimitError
+from connectors.pauses import next_pause
 from summarizer.errors import BugbriefError
 
 log = structlog.get_logger(__name__)
@@ -68,4 +69,4 @@ class Errand:
                 return call()
             except RateLimitError as error:
                 log.info("waiting", reason=str(error))
-                wait = max(min(error.wait, DAY), timedelta(seconds=1))
+                wait = max(min(next_pause(error, wait), DAY), timedelta(seconds=1))

@@ -1,6 +1,5 @@
 """Withdraw the bot's summaries from a project."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import partial
@@ -12,7 +11,7 @@ from bot.run.recovery import PHRASE
 from bot.run.writer import Writer
 from bot.store.overview import Overview
 from connectors.base import ReportId
-from connectors.errors import GoneError, RateLimitError, TrackerError
+from connectors.errors import GoneError, MovedError, RateLimitError, TrackerError
 from summarizer.errors import BugbriefError
 
 
@@ -26,6 +25,7 @@ class Retraction(Errand):
     def run(self, known: Overview, within: timedelta | None) -> None:
         """Go by what is `known`, and by the tracker's search or else by every report that changed `within` a time."""
         reports = known.summarized(self.project)
+        self._known = set(reports)
         try:
             reports += [change.report for change in self.survey(within, min_replies=1)] if within else self._search()
             if not (reports or within or self.errors):
@@ -58,19 +58,26 @@ class Retraction(Errand):
         worker, connector = self.worker, self.connector
         name = str(report)
         try:
-            with suppress(GoneError):
-                state = read_state(worker.store.record(report), connector, worker.store, worker.tracker, worker.clock())
-                if (summary := state.own.in_view) is None:
-                    return
-                name = summary.url
-                # A lock shuts out people, and the account may yet be allowed.
-                barred = None if state.report.locked else state.report.unwritable
-                if hindrance := barred or (not state.own.standing and "someone has rewritten it"):
-                    self.errors.append(BugbriefError(f"{name} must be removed by hand: {hindrance}."))
-                    return
-                Writer(state, connector, worker.store, worker.tracker.policy, worker.clock).retract()
-                self.withdrawn += 1
+            state = read_state(worker.store.record(report), connector, worker.store, worker.tracker, worker.clock())
+            if (summary := state.own.in_view) is None:
+                return
+            name = summary.url
+            # A lock shuts out people, and the account may yet be allowed.
+            barred = None if state.report.locked else state.report.unwritable
+            if hindrance := barred or (not state.own.standing and "someone has rewritten it"):
+                self.errors.append(BugbriefError(f"{name} must be removed by hand: {hindrance}."))
+                return
+            Writer(state, connector, worker.store, worker.tracker.policy, worker.clock).retract()
+            self.withdrawn += 1
         except RateLimitError:
             raise
+        except MovedError as error:
+            if self.worker.tracker.settings.covers(error.to.project):
+                self.errors.append(BugbriefError(f"{name} is now {error.to}, in another project. Its summary stays."))
+            else:
+                self._retract(error.to)
+        except GoneError as error:
+            if report in self._known:
+                self.errors.append(BugbriefError(f"{name}: {error} If it still exists, remove its summary by hand."))
         except TrackerError as error:
             self.errors.append(BugbriefError(f"{name}: {error}"))

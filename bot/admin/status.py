@@ -70,6 +70,8 @@ def _project(overview: Overview, project: str, now: datetime) -> Iterator[tuple[
     pending = overview.pending(project)
     waits = [f"{pending[work]:,} {words}" for work, words in WAITS.items() if pending[work]]
     yield "pending", ", ".join(waits) or "nothing"
+    if drafts := overview.drafts(project):
+        yield "drafts", f"{len(drafts):,} waiting for `bugbrief review`"
     failing = overview.failing(project)
     for each in failing[:_MOST_FAILING]:
         retry = f"{counted(each.failures, 'try', 'tries')}; the next {when(max(each.due_at, now), now)}"

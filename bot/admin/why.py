@@ -1,31 +1,36 @@
 """Why one report has a summary, or has none."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from datetime import datetime
 from functools import cache
 
 from bot.admin.status import history
 from bot.config.load import Config, Tracker
+from bot.render.mistakes import MISTAKES
 from bot.render.wording import when
 from bot.store.database import IN_MEMORY, Database
 from bot.store.overview import Overview
-from bot.store.record import Record
+from bot.store.record import CommandRecord, Record
 from bot.store.store import Store
 from connectors.base import ReportId
 from connectors.errors import GoneError
 from connectors.registry import connect
 from summarizer.errors import BugbriefError, InputError
 
+_IGNORED = {"denied": "its author may not give it here", "capped": "it was past a limit on commands"}
+_MOST_COMMANDS = 10
+
 
 def explain(typed: str, config: Config, database: Database, now: datetime) -> Iterator[str]:
     """The bot's last decision. A report on which it has made none is read from the tracker."""
     url = typed.strip() if "://" in typed else f"https://{typed.strip()}"
-    candidates = [(tracker, report) for tracker in config.trackers for report in _reports_at(url, tracker, database)]
+    candidates = [(tracker, report) for tracker in config.trackers for report in reports_at(url, tracker, database)]
     for tracker, report in candidates:
         store = Store(database, tracker.settings.address)
         if (record := store.record(report)).version:
             yield from _as_recorded(record, now)
+            yield from _unheeded(store.commands(report).values())
             yield from history(store.overview, [report.project], now, report.number)
             return
     if not candidates:
@@ -42,7 +47,7 @@ def explain(typed: str, config: Config, database: Database, now: datetime) -> It
         raise BugbriefError(f"The database knows nothing of {url}, and reading it failed. {error}") from None
 
 
-def _reports_at(url: str, tracker: Tracker, database: Database) -> list[ReportId]:
+def reports_at(url: str, tracker: Tracker, database: Database) -> list[ReportId]:
     """Some addresses name no project, and a folder's threads have whatever address their files give."""
     settings = tracker.settings
     if found := settings.locate(url):
@@ -57,6 +62,16 @@ def _as_recorded(record: Record, now: datetime) -> Iterator[str]:
     if record.decided_at:
         yield f"  Decided {when(record.decided_at, now)}."
     yield f"  To be read {when(max(record.due_at, now), now) if record.due_at else 'when it next changes'}."
+
+
+def _unheeded(commands: Iterable[CommandRecord]) -> Iterator[str]:
+    """The latest commands that were not carried out."""
+    failed = [each for each in commands if each.url and (each.mistake or each.status in _IGNORED)]
+    if failed:
+        yield "  Commands that were not carried out"
+    for each in sorted(failed, key=lambda each: each.at)[-_MOST_COMMANDS:]:
+        reason = MISTAKES[each.mistake] if each.mistake else _IGNORED[each.status]
+        yield f"    {each.at:%Y-%m-%d %H:%M} UTC  {each.url}: {reason}"
 
 
 def _as_it_is(candidates: list[tuple[Tracker, ReportId]], now: datetime) -> Iterator[str]:

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli import backfill, check, evaluate, init, login, retract, run, status, summarize, train
+from bot.cli import backfill, check, evaluate, init, login, retract, review, run, status, summarize, train
 from bot.cli.failures import complaint, exit_code
 from summarizer.errors import BugbriefError
 
@@ -41,6 +41,7 @@ for command in (
     login.login,
     check.check,
     run.run,
+    review.review,
     status.status,
     backfill.backfill,
     retract.retract,

@@ -4,6 +4,7 @@ import json
 import sys
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import tee
 
 from rich.console import Console
@@ -26,7 +27,7 @@ _WORDS_OF_A_LINE = 20
 
 
 def summaries(
-    threads: Iterator[Thread],
+    asked_for: Iterator[Request],
     settings: SummarySettings,
     llm: Llm | None,
     complain: Callable[[BugbriefError], None],
@@ -36,15 +37,13 @@ def summaries(
     explain: bool,
 ) -> Iterator[tuple[Thread, Summary]]:
     """Each thread with its summary. One on which the language model fails is complained of, and the others go on."""
-    shown, asked = tee(threads)
-    requests = (
-        Request(thread, settings.method, settings.max_words, percent=percent, explain=explain) for thread in asked
-    )
+    shown, asked = tee(asked_for)
+    requests = (replace(each, percent=percent, explain=explain) for each in asked)
     encoder = str(settings.encoder) if settings.encoder else None
     results = (
         Summarizer(llm=llm).attempt(requests) if llm else summarize_all(requests, settings.device, encoder, workers)
     )
-    for thread, result in zip(shown, results, strict=True):
+    for thread, result in zip((each.thread for each in shown), results, strict=True):
         if isinstance(result, BugbriefError):
             complain(named(thread.id, result))
         else:

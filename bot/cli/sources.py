@@ -3,23 +3,25 @@
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property
+from dataclasses import replace
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from bot.cli.failures import complaint, exit_code, named
-from bot.commands.parse import to_summarize
 from bot.config.settings import Policy
+from bot.decide.request import Preview
 from bot.logs import redact
-from connectors.base import Connector, ReportId
+from connectors.base import Connector, Dialect, Report, ReportId
 from connectors.files import is_thread_file, read_threads
 from connectors.registry import KINDS, connect
 from connectors.settings import TrackerSettings
 from connectors.stackexchange import urls as stackexchange
 from summarizer import limits
 from summarizer.errors import BugbriefError, InputError
+from summarizer.summary import Request
 from summarizer.thread import Thread
 
 if TYPE_CHECKING:
@@ -30,40 +32,53 @@ _SCHEME = re.compile(r"[a-z]+://", re.IGNORECASE)
 _STARTS_WITH_HOST = re.compile(r"[\w-]+(?:\.[\w-]+)+/")
 
 
+_FILE = Dialect("markdown", max_chars=65_536, cite="link", shows_numbers=True)
+
+
 class _Read(NamedTuple):
-    thread: Thread
+    report: Report
     handle: str | None = None
     """The name by which people address the bot there."""
-    accounts: Mapping[int, str] | None = None
+    dialect: Dialect = _FILE
+    is_maintainer: Callable[[str], bool] = frozenset[str]().__contains__
+    policy: Policy | None = None
+
+
+def _from_file(thread: Thread) -> _Read:
+    accounts = {each.number: each.author.lower() for each in thread.comments}
+    maintainers = frozenset(each.author.lower() for each in thread.comments if each.role == "maintainer")
+    return _Read(Report(ReportId("", thread.id), thread, accounts=accounts, assignees=maintainers))
 
 
 class Sources:
     """Reads files and reports. A report on one of `trackers` is read with that tracker's credentials."""
 
-    def __init__(self, trackers: Sequence["Tracker"], policy: Policy) -> None:
+    def __init__(self, trackers: Sequence["Tracker"], preview: Preview) -> None:
         self.exit_code = 0
         self._trackers = [tracker.settings for tracker in trackers]
+        self._policies = {tracker.settings: tracker.policy for tracker in trackers}
+        self._preview = preview
         # A file does not say which table it belongs to, so whoever any of them excludes is excluded.
-        self._excluded = policy.exclude_authors.union(*(tracker.policy.exclude_authors for tracker in trackers))
-        self._maintainers = policy.maintainers
+        self._excluded = preview.policy.exclude_authors.union(*(each.policy.exclude_authors for each in trackers))
         self._connectors: dict[TrackerSettings, Connector] = {}
 
-    def threads(self, sources: Iterable[str]) -> Iterator[Thread]:
-        """Each thread that is within the limits, without commands and earlier summaries."""
+    def requests(self, sources: Iterable[str]) -> Iterator[Request]:
+        """A request for each thread that is within the limits, with its commands carried out as the bot would."""
         for source in sources:
             try:
                 yield from self._usable(self._read(source))
             except BugbriefError as error:
                 self.complain(error)
 
-    def _usable(self, threads: Iterable[_Read]) -> Iterator[Thread]:
-        for thread, handle, accounts in threads:
+    def _usable(self, reports: Iterable[_Read]) -> Iterator[Request]:
+        for report, handle, dialect, is_maintainer, policy in reports:
             try:
-                limits.check(thread)
+                limits.check(report.thread)
             except InputError as error:
                 self.complain(error)
             else:
-                yield to_summarize(thread, handle, accounts, self._excluded, self._maintainers)
+                policy = (policy or self._preview.policy).model_copy(update={"exclude_authors": self._excluded})
+                yield replace(self._preview, policy=policy).request(report, handle, dialect, is_maintainer)
 
     def _read(self, source: str) -> Iterator[_Read]:
         if not source:
@@ -72,7 +87,7 @@ class Sources:
         if url and (post := stackexchange.locate(url)):
             with _naming(source):
                 thread = self._stack_exchange.read(post)
-            yield _Read(thread)
+            yield _from_file(thread)
             return
         if url and (found := self._locate(url)):
             yield self._fetch(*found, source)
@@ -83,7 +98,7 @@ class Sources:
             )
         for path in _files(source):
             try:
-                yield from map(_Read, read_threads(path))
+                yield from map(_from_file, read_threads(path))
             except InputError as error:
                 self.complain(error)
 
@@ -106,7 +121,11 @@ class Sources:
                 self._connectors[tracker] = connect(tracker)
             connector = self._connectors[tracker]
             found = connector.read(report)
-            return _Read(found.thread, connector.handle if tracker in self._trackers else None, found.accounts)
+            if found.pull_request:
+                raise InputError("It is a pull request. Only issues are summarized.")
+            handle = connector.handle if tracker in self._trackers else None
+            is_maintainer = cache(partial(connector.is_maintainer, report.project))
+            return _Read(found, handle, connector.capabilities.dialect, is_maintainer, self._policies.get(tracker))
 
     def complain(self, error: BugbriefError) -> None:
         self.exit_code = max(self.exit_code, exit_code([error]))

@@ -66,6 +66,7 @@ def summarize(
     from bot.cli.printing import print_summaries, summaries
     from bot.cli.sources import Sources
     from bot.config.settings import Policy, SummarySettings
+    from bot.decide.request import Preview
 
     if words and percent:
         raise InputError("--words and --percent are two ways to set the length. Give only one.")
@@ -81,10 +82,11 @@ def summarize(
     settings = loaded.summary if loaded else SummarySettings()
     settings = settings.model_copy(update={key: value for key, value in given.items() if value is not None})
     llm = settings.language_model(llm_from(loaded.llm if loaded else None, llm_url, llm_model, llm_token_env))
-    inputs = Sources(loaded.trackers if loaded else (), loaded.policy if loaded else Policy())
+    preview = Preview(settings, llm.model if llm else None, loaded.policy if loaded else Policy(), bool(words))
+    inputs = Sources(loaded.trackers if loaded else (), preview)
     # The page's slider follows the ranks of the explanation.
     reports = summaries(
-        inputs.threads(sources),
+        inputs.requests(sources),
         settings,
         llm,
         inputs.complain,

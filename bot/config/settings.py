@@ -76,13 +76,14 @@ class SummarySettings(Table):
 class Policy(Table):
     """The `[policy]` table."""
 
-    post_when: Literal["sure", "always"] = "sure"
+    post_when: Literal["sure", "always", "approved"] = "sure"
     min_comments: Count = 15
     quiet_for: Duration = timedelta(minutes=10)
     lookback: Duration = timedelta(days=7)
     max_new_per_hour: Count = 10
     repost_every: Duration = timedelta(days=7)
     recheck_every: Period = timedelta(days=1)
+    include_labels: Names = frozenset()
     exclude_labels: Names = frozenset()
     exclude_authors: Annotated[Names, AfterValidator(_without_at)] = frozenset()
     stale_labels: Names = frozenset({"stale", "lifecycle/stale", "lifecycle/rotten", "no-issue-activity"})

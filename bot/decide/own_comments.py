@@ -48,11 +48,13 @@ def find_own(report: Report, record: Record, *, can_edit: bool) -> OwnComments:
 
 
 def undoing(own: OwnComments, record: Record, off_at: datetime | None) -> str | None:
-    """What a person did to the summary: "deleted", "hid" or "rewrote". None if the bot is free to write."""
+    """What a person did to it: "deleted", "hid", "rewrote" or "retracted". None if the bot is free to write."""
     if own.standing:
         return None
     if own.in_view:
         return "rewrote"
+    if record.comment_id is not None and record.comment_id == record.retracted:
+        return "retracted"
     if record.comment_id is not None and all(each.id != record.comment_id for each in own.listed):
         return "deleted"
     if own.main is None or own.main.id in record.retired:

@@ -4,19 +4,22 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Literal
 
-from bot.commands.permissions import HOUR
+from bot.commands.permissions import DAY, HOUR
 from bot.config.settings import Policy
+from bot.decide import approval
 from bot.decide.report_state import ReportState
 from bot.render.comment import cited, material, same_content
 from bot.render.lines import NO_FIX
 from bot.render.marker import edition_of
 from bot.render.readback import outcome_in
-from bot.store.record import Record, Work, digest
+from bot.store.record import Record, Review, Work, digest
 from connectors.base import Change
 from summarizer.summary import Summary
 
 LONGEST_LULL = timedelta(hours=6)
 LONGEST_BACKOFF = timedelta(hours=6)
+GONE_AFTER = 14 * DAY
+"""How long a report with a summary or a command is looked for, once the tracker says that there is none."""
 SETTLE = timedelta(seconds=30)
 """How long a post whose reply was lost gets to show up, before another is sent."""
 
@@ -30,13 +33,19 @@ class Decision:
     wait: tuple[Work, datetime] | None = None
     current: bool = False
     """The standing summary is right for the thread as it is, or will be after the write."""
+    cut: bool = False
+    """Take out of the standing summary what must go, and add nothing."""
+    unsure: bool = False
+    review: Review | None = None
+    unseen: frozenset[str] = frozenset()
+    """Whether a draft awaits approval or was skipped, and the parts of it that need approval."""
 
 
 def triage(change: Change, record: Record, policy: Policy, now: datetime) -> Record:
     """Note a change, and queue the report if it is worth a read."""
     if change.commanded or record.work == "command":
         return replace(record, work="command", due_at=now)
-    if record.work and not (record.watched or record.failures):
+    if record.work and not (record.watched or record.failures or record.gone_since):
         return record
     if not record.watched:
         if change.replies is not None and change.replies < policy.min_comments:
@@ -47,9 +56,19 @@ def triage(change: Change, record: Record, policy: Policy, now: datetime) -> Rec
     return replace(record, work="change", due_at=now)
 
 
+def missing(record: Record, reason: str, now: datetime) -> Record:
+    """A 404 can pass, so the report is tried again at doubling waits before it is let go."""
+    since = record.gone_since or now
+    matters = record.watched or record.review or record.work in ("command", "doubt")
+    record = replace(record, reason=reason, decided_at=now, failures=0, gone_since=since)
+    if now - since >= (GONE_AFTER if matters else HOUR):
+        return replace(record, work=None, due_at=None, review=None, watched=False)
+    return replace(record, due_at=now + min(now - since, LONGEST_BACKOFF))
+
+
 def next_slot(posts: tuple[int, datetime | None], policy: Policy, now: datetime) -> datetime:
     """When the cap may next allow an unasked post, given the number of those in the last hour, and the first's time."""
-    count, first = posts
+    count, first = (0, None) if policy.post_when == "approved" else posts  # A maintainer then sets the pace.
     return now if count < policy.max_new_per_hour else (first or now) + HOUR
 
 
@@ -62,16 +81,18 @@ def before_summarizing(state: ReportState, policy: Policy, slot: datetime, now: 
     """The decision, if it needs no new summary."""
     orders = state.orders
     if state.barred:
-        return Decision(state.barred, withdraw=orders.off or state.exposed)
+        return Decision(state.barred, withdraw=orders.off or state.exposed, cut=state.remnant is not None)
     if orders.off:
         return Decision("switched off by a command", withdraw=True)
     if state.left_alone:
-        return Decision(f"someone {state.undone} the summary, so only a maintainer's command brings it back")
+        who = "the admin" if state.undone == "retracted" else "someone"
+        way = "`/summarize reset` writes over it" if state.undone == "rewrote" else "command brings it back"
+        return Decision(f"{who} {state.undone} the summary, so only a maintainer's {way}")
     if state.own.standing is None:
         if state.summoned:
             return None
         return _hold_post(state, policy, slot, now) if state.exposed else _before_first(state, policy, slot, now)
-    if orders.asked or state.exposed:
+    if state.asked or state.exposed:
         return None
     if state.basis == state.record.basis:
         return Decision("up to date")
@@ -80,8 +101,29 @@ def before_summarizing(state: ReportState, policy: Policy, slot: datetime, now: 
 
 def after_summarizing(
     state: ReportState, summary: Summary, body: str, policy: Policy, slot: datetime, now: datetime
+) -> tuple[Decision, str]:
+    """The decision and the text to write, given the summary and its comment as they would be now."""
+    decision = _on_draft(state, summary, body, policy, slot, now)
+    if not (policy.post_when == "approved" and decision.write and (unseen := approval.unseen(state, body))):
+        return decision, body
+    skipped = state.record.review == "skipped" and unseen <= set(state.record.reviewed)
+    held = Decision(
+        "its draft was skipped in a review" if skipped else "a draft awaits approval in `bugbrief review`",
+        review="skipped" if skipped else "waiting",
+        unseen=unseen,
+    )
+    rest, old = approval.meanwhile(state, body, unseen), state.own.standing
+    if rest is None or (old and same_content(rest, old.body)):
+        return held, body
+    if not (state.can_edit or state.exposed or state.orders.by_maintainer):
+        return held, body
+    reason = f"{decision.reason}, and {held.reason}"
+    return replace(decision, reason=reason, current=False, review=held.review, unseen=unseen), rest
+
+
+def _on_draft(
+    state: ReportState, summary: Summary, body: str, policy: Policy, slot: datetime, now: datetime
 ) -> Decision:
-    """The decision, given the summary and its comment as they would be now."""
     shown = state.own.in_view
     # A request is answered even with no lines, and that answer then stays.
     answers = state.summoned or (
@@ -91,7 +133,7 @@ def after_summarizing(
         return Decision("nothing in the thread is worth quoting", withdraw=True)
     if shown is None:
         if policy.post_when == "sure" and not (summary.sure or state.summoned or state.exposed):
-            return Decision(f'held back by post_when = "sure": {_doubt(summary)}')
+            return Decision(f'held back by post_when = "sure": {_doubt(summary)}', unsure=True)
         why = _why_changed(state) if state.summoned or state.exposed else f"{state.count} replies"
         return _hold_post(state, policy, slot, now) or _post(state, why, now)
     same = same_content(body, shown.body) and not state.undone
@@ -116,7 +158,9 @@ def _too_short(replies: int, policy: Policy) -> str:
 def _why_changed(state: ReportState) -> str:
     if state.exposed:
         return "a quoted comment was edited, deleted or hidden"
-    return "asked for by a command" if state.orders.asked else "the summary changed"
+    if state.approved:
+        return "approved in a review"
+    return "asked for by a command" if state.asked else "the summary changed"
 
 
 def _before_first(state: ReportState, policy: Policy, slot: datetime, now: datetime) -> Decision | None:
@@ -132,14 +176,13 @@ def _before_first(state: ReportState, policy: Policy, slot: datetime, now: datet
 def _lull(state: ReportState, policy: Policy, now: datetime) -> Decision | None:
     # Commands count too, or editing one back and forth would cost a write at every poll, past all caps.
     latest = max((each.edited or each.created for each in state.report.thread.comments if not each.bot), default=now)
-    # A tracker's clock may be ahead of ours.
-    quiet_at = min(latest, now) + min(policy.quiet_for, LONGEST_LULL)
+    quiet_at = min(latest + state.skew, now) + min(policy.quiet_for, LONGEST_LULL)
     until = min(quiet_at, (state.record.waiting_since or now) + LONGEST_LULL)
     return Decision("waiting for a lull", wait=("lull", until)) if until > now else None
 
 
 def _repost(state: ReportState, body: str, old: str, policy: Policy, slot: datetime, now: datetime) -> Decision:
-    if not (state.exposed or state.orders.by_maintainer or _has_news(state, body, old)):
+    if not (state.exposed or state.orders.by_maintainer or state.approved or _has_news(state, body, old)):
         return Decision("no new cause, fix, refutation or resolution to mail people about", current=True)
     decision = _hold_post(state, policy, slot, now) or _post(state, _why_changed(state), now)
     return replace(decision, withdraw=state.exposed)
@@ -159,8 +202,8 @@ def _has_news(state: ReportState, body: str, old: str) -> bool:
 
 def _hold_post(state: ReportState, policy: Policy, slot: datetime, now: datetime) -> Decision | None:
     """Why a new comment, which notifies people, may not be posted now."""
-    if not (state.can_edit or state.orders.by_maintainer or state.exposed) and state.own.listed:
-        allowed = max(each.created for each in state.own.listed) + policy.repost_every
+    if not (state.can_edit or state.orders.by_maintainer or state.approved or state.exposed) and state.own.listed:
+        allowed = max(each.created for each in state.own.listed) + state.skew + policy.repost_every
         if allowed > now:
             return Decision("waiting for repost_every to pass", wait=("wait", allowed))
     if state.summoned:

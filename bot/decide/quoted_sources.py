@@ -1,23 +1,54 @@
 """Track which comments the summary quotes and has quoted, so that none outlives its source unnoticed. Pure."""
 
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import datetime
+from itertools import accumulate
 
 from bot.commands.permissions import id_of
 from bot.decide.own_comments import written_at
 from bot.render.comment import cited, lost_sources
+from bot.render.quoted import as_typed
+from bot.render.readback import entries_of, named
 from bot.store.record import Source, digest
 from connectors.base import OwnComment
+from summarizer.corrections.matching import places
+from summarizer.summary import CUT, Item, Reply
 from summarizer.thread import Comment, Thread
 
 Sources = Mapping[str, Source]
+
+_WORD = re.compile(r"[^\W_]+")
+_LONG_WORD = re.compile(r"[^\W_]{9,}")
 
 
 def about_to_quote(sources: Sources, quoted: Iterable[Comment], at: datetime) -> Sources:
     """The sources while it is unknown whether the old text or a new one is on show: those of both."""
     standing = {key: source for key, source in sources.items() if source.standing}
     return {**sources, **{id_of(each): _afresh(sources.get(id_of(each)), each, at) for each in quoted}, **standing}
+
+
+def with_words(sources: Sources, quoted: Iterable[Item | Reply], thread: Thread) -> Sources:
+    """The sources, each with a trace of the words that these lines and marks take from it."""
+    comments, found = {each.number: each for each in thread.comments}, dict(sources)
+    for line in quoted:
+        if (key := id_of(comments[line.comment])) in found:
+            runs = ("".join(_WORD.findall(each)) for each in line.text.replace(CUT, "\n").split("\n"))
+            said = "".join(_WORD.findall(comments[line.comment].body))
+            traces = ((len(run), digest(run)) for run in runs if run and run in said)
+            found[key] = replace(found[key], words=tuple(dict.fromkeys((*found[key].words, *traces))))
+    return found
+
+
+def words_gone(source: Source, comment: Comment, summary: OwnComment | None) -> bool:
+    """Whether an edit took out words that some revision quoted. With no trace of them, only the summary tells."""
+    if source.words:
+        return len(_still_in(comment, source)) < len(source.words)
+    texts = [text for text, citation in _shown(summary.body if summary else "") if named(citation, [comment])]
+    # Matching passes over addresses and hashes, which is where a secret may be.
+    secrets = {word for text in texts for word in _LONG_WORD.findall(text)}
+    return not (texts and all(any(places(text, comment)) for text in texts) and all(map(comment.body.count, secrets)))
 
 
 def now_quoting(sources: Sources, summary: str, quoted: Iterable[Comment], at: datetime) -> Sources:
@@ -73,8 +104,24 @@ def _already_changed(summary: OwnComment, thread: Thread) -> Sources:
     gone = {
         each: each if "://" in each else f"{each.capitalize()} of {thread.url}"
         for each in lost_sources(summary.body, thread)
+        if not _has_moved(each, summary, thread)
     }
     return {key: Source(url, "", at, at) for key, url in (edited | gone).items()}
+
+
+def _has_moved(citation: str, summary: OwnComment, thread: Thread) -> bool:
+    """Whether it points into the report's former home, and its words are still in the thread under a new id."""
+    if "#" not in citation or citation.startswith(f"{thread.url}#"):
+        return False
+    texts = (text for text, source in _shown(summary.body) if citation in source)
+    return all(any(any(places(text, each)) for each in thread.comments) for text in texts)
+
+
+def _shown(body: str) -> Iterator[tuple[str, str]]:
+    """The words of each line and mark, with their citation."""
+    for entry in entries_of(body):
+        yield as_typed(entry.quotation), entry.source
+        yield from ((as_typed(mark.said), mark.source) for mark in entry.marks)
 
 
 def _cited(summary: OwnComment, thread: Thread) -> list[Comment]:
@@ -84,7 +131,14 @@ def _cited(summary: OwnComment, thread: Thread) -> list[Comment]:
 
 def _afresh(known: Source | None, comment: Comment, at: datetime) -> Source:
     first, summaries = (min(known.first, at), known.summaries) if known else (at, ())
-    return Source(comment.url, digest(comment.body), first, at, summaries)
+    words = () if not known else known.words if known.fingerprint == digest(comment.body) else _still_in(comment, known)
+    return Source(comment.url, digest(comment.body), first, at, summaries, words=words)
+
+
+def _still_in(comment: Comment, source: Source) -> tuple[tuple[int, str], ...]:
+    words = _WORD.findall(comment.body)
+    said, starts = "".join(words), [0, *accumulate(map(len, words))]
+    return tuple(each for each in source.words if any(digest(said[at : at + each[0]]) == each[1] for at in starts))
 
 
 def _held_in(source: Source, summary: str) -> Source:

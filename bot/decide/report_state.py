@@ -1,34 +1,40 @@
 """All that is known of one report after a read, gathered for the policy to decide on."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cached_property
-from importlib.metadata import version
 
+from bot.commands.effects import Effects
 from bot.commands.intake import Intake
-from bot.commands.parse import count_replies, to_summarize
-from bot.commands.permissions import Orders, id_of
+from bot.commands.naming import Names
+from bot.commands.orders import Orders
+from bot.commands.parse import count_replies
+from bot.commands.permissions import id_of
 from bot.config.load import Tracker
-from bot.config.settings import Policy, SummarySettings
-from bot.decide import quoted_sources
+from bot.config.settings import Policy
+from bot.decide import moves, quoted_sources
 from bot.decide.own_comments import OwnComments, find_own, undoing, written_at
-from bot.render.marker import edition_of, fingerprint
-from bot.render.readback import without
+from bot.decide.request import editions, request_for, standing_in, thread_of
+from bot.render.comment import quotations
+from bot.render.marker import edition_of
+from bot.render.quoted import as_typed
+from bot.render.readback import Entry, entries_of, holds_only, named, says_no_fix, with_entries
 from bot.store.record import CommandRecord, Record, digest
 from bot.store.store import Store
 from connectors.base import Connector, Dialect, Report
 from summarizer import limits
+from summarizer.corrections.matching import touches
 from summarizer.errors import InputError
 from summarizer.outcome import last_turn
-from summarizer.summary import Request, Standing
-from summarizer.thread import Thread
-
-_RELEASE = version("bugbrief")
+from summarizer.summary import Request, Standing, Words
+from summarizer.thread import Comment, Thread
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class ReportState:
     report: Report
+    """Its id is where to write, which after a move is not `record.report`."""
     record: Record
     own: OwnComments
     orders: Orders
@@ -49,6 +55,8 @@ class ReportState:
     changed: dict[str, str]
     """What became of each comment that was once quoted and is no longer as it was."""
     read_at: datetime
+    skew: timedelta
+    """How far our clock is ahead of the tracker's."""
 
     @property
     def exposed(self) -> bool:
@@ -61,30 +69,54 @@ class ReportState:
     @cached_property
     def remnant(self) -> str | None:
         """If the summary shows text that must go, what is left of it without those lines."""
-        summary, thread = self.own.standing, self.request.thread
-        # Where comments cannot be edited, a stranger's opt-out holds only from the next summary.
-        barred = set(self.request.dropped if self.can_edit or self.orders.by_maintainer else ())
-        if summary is None or not (barred or self.exposed):
+        summary, corrections = self.own.standing, self.request.corrections
+        if summary is None or not (self.request.dropped or self.exposed or any(corrections)):
             return None
-        edited = {key for key in self.changed if self.record.sources[key].standing}
-        barred |= {each.number for each in thread.comments if id_of(each) in edited}
-        return without(summary.body, [each for each in thread.comments if each.number not in barred])
+        entries = list(entries_of(summary.body))
+        kept = list(filter(None, map(self.may_stay, entries)))
+        if kept == entries and not (corrections.fix_known and says_no_fix(summary.body)):
+            return None
+        return with_entries(summary.body, kept, self.record.numbers, no_fix=not corrections.fix_known)
+
+    def may_stay(self, entry: Entry) -> Entry | None:
+        """A posted line, less any mark that must go. None if it must go itself."""
+        corrections = self.request.corrections
+        if entry.quotation in self._pinned:
+            return entry
+        if not holds_only(entry, self._quotable) or self._holds(entry.quotation, entry.source, corrections.dropped):
+            return None
+        whole = self._holds(entry.quotation, entry.source, corrections.unmarked)
+        barred = corrections.unmarked + corrections.dropped
+        marks = [mark for mark in entry.marks if not (whole or self._holds(mark.said, mark.source, barred))]
+        return entry if marks == entry.marks else None if entry.section == "disputed" else entry.with_marks(marks)
+
+    @cached_property
+    def _pinned(self) -> set[str]:
+        return quotations([pin.item for pin in self.request.corrections.pins], self.request.thread, self.dialect)
+
+    @cached_property
+    def _quotable(self) -> list[Comment]:
+        # Where comments cannot be edited, a stranger's opt-out waits for the next summary, if one may come.
+        dropped = self.request.dropped if self.can_edit or self.orders.by_maintainer or self.barred else frozenset()
+        edited = {key for key in self.changed if self.record.sources[key].standing or not self.own.standing}
+        return [each for each in self.request.thread.comments if not (each.number in dropped or id_of(each) in edited)]
+
+    def _holds(self, shown: str, citation: str, words: tuple[Words, ...]) -> bool:
+        numbers = named(citation, self._quotable) if words else ()
+        return any(touches(as_typed(shown), each, words) for each in self._quotable if each.number in numbers)
 
     @property
     def standing(self) -> Standing | None:
         """What the summary on show says, if its lines were chosen as they would be now."""
-        summary, thread = self.own.standing, self.request.thread
-        if summary is None or self.request.method != "brief" or edition_of(summary.body) != self.edition:
-            return None
-        from bot.render.standing import standing_of  # It brings in numpy, which an idle pass can do without.
-
-        since, last = written_at(summary), self.record.last_comment
-        news = (each for each in thread.comments if each.number > last or (each.edited or each.created) > since)
-        edited = (each for each in thread.comments if id_of(each) in self.changed)
-        return standing_of(summary.body, thread, self.dialect, frozenset(each.number for each in (*news, *edited)))
+        summary, last = self.own.standing, self.record.last_comment
+        news = (one.number for one in self.request.thread.comments if one.number > last or id_of(one) in self.changed)
+        return standing_in(summary, self.request, self.model, self.orders, self.dialect, news)
 
     @property
     def left_alone(self) -> bool:
+        """Only a maintainer brings a summary back, and only their `reset` writes over an edit by hand."""
+        if self.undone == "rewrote" and self.own.main:
+            return self.orders.reset_at is None or self.orders.reset_at < written_at(self.own.main)
         return self.undone is not None and not self.orders.by_maintainer
 
     @property
@@ -92,73 +124,106 @@ class ReportState:
         return self.orders.usage and self.can_edit
 
     @property
+    def approved(self) -> bool:
+        return self.record.review == "approved"
+
+    @property
+    def asked(self) -> bool:
+        """Whether someone awaits an edit, if only for the line on a maintainer's mistake."""
+        mistaken = self.can_edit and any(each.maintainer and each.mistake for each in self.pending.values())
+        return self.orders.asked or self.approved or mistaken
+
+    @property
     def summoned(self) -> bool:
         """Whether a request calls for a new comment. `help` mails nobody a comment that cannot hold the answer."""
-        return self.orders.summoned or (self.can_edit and self.orders.wants_help)
+        return self.orders.summoned or self.approved or (self.can_edit and self.orders.wants_help)
 
     @cached_property
     def basis(self) -> str:
         """A digest of all that the summary's text depends on."""
         asked = self.request
         settings = (asked.method, self.model, asked.max_words, sorted(asked.pinned), sorted(asked.dropped), self.usage)
-        return digest(f"{settings} {asked.thread.model_dump()}")
+        return digest(f"{settings} {asked.corrections} {self.orders.mistake} {asked.thread.model_dump()}")
 
 
 def read_state(record: Record, connector: Connector, store: Store, tracker: Tracker, now: datetime) -> ReportState:
     """Read the report afresh, and take in its new commands."""
-    report = _heeding_stale_labels(connector.read(record.report), tracker.policy)
-    can_edit = connector.capabilities.can_edit
+    report = moves.follow(record, connector, store, tracker.settings)
+    heir, skew = moves.inherited(record, report, connector, store), now - (report.now or now)
+    record = replace(heir or record, gone_since=None)
+    can_edit, dialect = connector.capabilities.can_edit, connector.capabilities.dialect
     own = find_own(report, record, can_edit=can_edit)
     # A rewritten summary may have lost its marker.
     summaries = {each.id for each in own.listed}
     others = tuple(each for each in report.thread.comments if id_of(each) not in summaries)
     report = replace(report, thread=report.thread.model_copy(update={"comments": others}))
-    thread = to_summarize(
-        report.thread, connector.handle, report.accounts, tracker.policy.exclude_authors, tracker.policy.maintainers
-    )
+    report = _heeding_labels(report, tracker.policy, has_summary=bool(own.listed))
+    thread = thread_of(report, connector.handle, tracker.policy)
 
     # A command may arrive between a read and its write, so times decide only where their records were lost.
     answered_at = written_at(own.main) if own.main and record.replies is None else None
-    barred = _barred(report, tracker)
-    orders, pending = Intake(report, connector, store, tracker.policy, now, answered_at, barred is not None).take()
+    if heir and heir.read_at:  # A move may give the commands new ids.
+        answered_at = heir.read_at - skew
+    if moves.is_ours(report):
+        record = replace(record, lasting_id=report.lasting_id, read_at=now)
+    barred = _barred(report, tracker) or (None if report.id == record.report else "it has left the configured projects")
+    names = Names(report.thread.comments, dialect.shows_numbers, own.main, record.numbers)
+    orders, pending = Intake(
+        report, record.report, Effects(thread, names), connector, store, tracker.policy, now, answered_at, bool(barred)
+    ).take()
 
     undone = undoing(own, record, orders.off_at)
     count = count_replies(report.thread, connector.handle)
-    request, model = _request(thread, orders, tracker.summary), tracker.llm.model if tracker.llm else None
-    chosen_by = (_RELEASE, request.method, model, request.max_words, sorted(orders.pinned), sorted(orders.dropped))
-    edition, dialect = fingerprint(str(chosen_by))[:6], connector.capabilities.dialect
+    record = replace(record, numbers=tuple(names.used), declined=() if orders.reset_at else record.declined)
+    request, model = request_for(thread, orders, tracker.summary), tracker.llm.model if tracker.llm else None
+    dropped = (*request.corrections.dropped, *_declined(record, thread))
+    request = replace(request, corrections=request.corrections._replace(dropped=dropped))
+    edition = editions(request, model, orders)[-1]
     if not can_edit and own.standing and edition_of(own.standing.body) != edition:
-        record = _past_old_news(record, thread)
+        record = _past_old_news(record, thread, skew)
     record = _caught_up(replace(record, url=thread.url, replies=count), own, thread)
-    changed = quoted_sources.changed(record.sources, thread)
     return ReportState(
-        report,
-        record,
-        own,
-        orders,
-        pending,
-        request,
-        model,
-        count,
-        can_edit,
-        dialect,
-        edition,
-        barred,
-        undone,
-        changed,
-        now,
+        report=report,
+        record=record,
+        own=own,
+        orders=orders,
+        pending=pending,
+        request=request,
+        model=model,
+        count=count,
+        can_edit=can_edit,
+        dialect=dialect,
+        edition=edition,
+        barred=barred,
+        undone=undone,
+        changed=quoted_sources.changed(record.sources, thread),
+        read_at=now,
+        skew=skew,
     )
 
 
-def _heeding_stale_labels(report: Report, policy: Policy) -> Report:
-    """Marking a report as stale is itself a change, and a post in answer would take the mark off again."""
-    if stale := policy.stale_labels & {label.lower() for label in report.labels}:
+def _declined(record: Record, thread: Thread) -> Iterator[Words]:
+    """What was dropped in a review, for as long as the words stand where they stood."""
+    comments = {id_of(each): each for each in thread.comments}
+    for key, start, end, fingerprint in record.declined:
+        if key in comments and digest(comments[key].body[start:end]) == fingerprint:
+            yield Words(comments[key].number, start, end)
+
+
+def _heeding_labels(report: Report, policy: Policy, *, has_summary: bool) -> Report:
+    labels = {label.lower() for label in report.labels}
+    # Marking a report as stale is itself a change, and a post in answer would take the mark off again.
+    if stale := policy.stale_labels & labels:
         return replace(report, on_request_only=f"a comment would reset the timer behind the label {min(stale)}")
+    if policy.include_labels and not (has_summary or policy.include_labels & labels):
+        return replace(report, on_request_only="it has none of include_labels")
     return report
 
 
 def _barred(report: Report, tracker: Tracker) -> str | None:
     policy = tracker.policy
+    if report.pull_request:
+        return "it is a pull request"
     if report.thread.restricted and not policy.include_restricted:
         return "the report is not public, and include_restricted is off"
     if report.thread.restricted and tracker.llm and not tracker.llm.send_restricted:
@@ -174,9 +239,9 @@ def _barred(report: Report, tracker: Tracker) -> str | None:
     return None
 
 
-def _past_old_news(record: Record, thread: Thread) -> Record:
+def _past_old_news(record: Record, thread: Thread, skew: timedelta) -> Record:
     """What another release or reader saw no news in stays no news, so that an upgrade alone mails nobody."""
-    seen = record.decided_at
+    seen = record.decided_at and record.decided_at - skew
     if seen is None or record.basis is None or record.failures or record.waiting_since or record.work == "wait":
         return record
     turn = last_turn(thread)
@@ -203,11 +268,3 @@ def _caught_up(record: Record, own: OwnComments, thread: Thread) -> Record:
         posting_at=None,
         sources=quoted_sources.adopted(record.sources, summary, thread),
     )
-
-
-def _request(thread: Thread, orders: Orders, settings: SummarySettings) -> Request:
-    pinned, dropped = (
-        frozenset(each.number for each in thread.comments if id_of(each) in ids)
-        for ids in (orders.pinned, orders.dropped)
-    )
-    return Request(thread, settings.method, round(settings.max_words * orders.scale), pinned, dropped)

@@ -1,17 +1,18 @@
 """The bot's comment: how it is written, and what can be told from one that was written before."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import groupby
 
 from bot.render import markdown, plain
 from bot.render.lines import NO_FIX, NOTHING_TO_QUOTE, Line, href, lines_of
-from bot.render.marker import is_intact, is_summary, signed, stamped
+from bot.render.marker import Number, is_intact, is_summary, signed, stamped, with_numbers
+from bot.render.mistakes import MISTAKES, Mistake
 from bot.render.outcome import outcome_spans
-from bot.render.readback import cited, lost_sources, material, same_content
+from bot.render.readback import cited, entry_of, lost_sources, material, same_content
 from bot.render.wording import counted
 from connectors.base import Dialect
-from summarizer.summary import Section, Summary
+from summarizer.summary import Item, Section, Summary
 from summarizer.thread import Thread
 
 __all__ = ["cited", "is_intact", "is_summary", "lost_sources", "material", "render_comment", "same_content"]
@@ -20,9 +21,12 @@ NOTICE = "Quoted automatically from the thread, and may be wrong."
 _TOO_LONG = "The lines worth quoting are too long to show here."
 _USAGE = """\
 - `/summarize` refreshes this summary. Add `short` or `long` to change its length.
-- `/summarize pin {comment}` or `drop {comment}` always or never quotes a comment; `reset` undoes both (maintainers).
+- Maintainers: quote some words, and write `/summarize drop`, `unmark` or `pin fix` below (or `pin problem`, `steps`, \
+`cause`, `disputed`, `status`). `drop N` and `pin N` take a whole comment, `note TEXT` adds your own words, and \
+`reset` undoes it all.
 - `/summarize optout` keeps your own words out of it.
 - `/summarize off` or `on` stops or resumes summaries here (maintainers and the reporter)."""
+_NOT_DONE = "was not carried out"
 _MOST_NEEDED_FIRST: list[Section] = ["solution", "problem", "status", "cause", "disputed", "reproduction"]
 
 
@@ -36,12 +40,15 @@ def render_comment(
     can_edit: bool = True,
     docs_url: str | None = None,
     edition: str | None = None,
+    mistake: tuple[Mistake, str] | None = None,
+    numbers: Sequence[Number] = (),
 ) -> str:
     """The whole comment, within the dialect's size. All quoted text in it is inert.
 
     `count` is the number of comments that the title names, and `usage` adds the list of commands. That list
     can only be added by an edit, so the footer offers it only with `can_edit`. With `docs_url`, the footer
     points there instead. `edition` tells later which release, reader and settings chose these lines.
+    `mistake` says what was wrong with the command at an address, and `numbers` what those in commands stood for.
     """
     is_markdown = dialect.markup == "markdown"
     heading = markdown.heading if is_markdown else plain.heading
@@ -49,9 +56,13 @@ def render_comment(
     entries = [written(line, thread, dialect) for line in lines]
     footer = _footer(can_edit, docs_url)
     opening = [(heading(_title(count)) if is_markdown else _title(count)) + _outcome(summary, thread, dialect)]
-    closing = [stamped(f"<sub>{footer}</sub>" if is_markdown else footer, edition, hidden=is_markdown)]
+    closing = [
+        stamped(with_numbers(f"<sub>{footer}</sub>", numbers) if is_markdown else footer, edition, hidden=is_markdown)
+    ]
+    if mistake:
+        closing.insert(0, _mistake(*mistake, is_markdown=is_markdown))
     if usage:
-        closing.insert(0, f"{heading('Commands')}\n{_USAGE.format(comment='N' if dialect.shows_numbers else 'LINK')}")
+        closing.insert(0, f"{heading('Commands')}\n{_USAGE}")
 
     def body(shown: list[int]) -> str:
         sections = [
@@ -69,6 +80,23 @@ def written(line: Line, thread: Thread, dialect: Dialect) -> str:
     if dialect.markup == "markdown":
         return markdown.entry(line, thread)
     return plain.entry(line, harvests_references=dialect.harvests_references)
+
+
+def quotations(items: Sequence[Item], thread: Thread, dialect: Dialect) -> set[str]:
+    """Each item's quotation, as it is read back from a comment."""
+    lines = lines_of(Summary(id=thread.id, items=tuple(items)), thread, dialect.cite)
+    return {entry_of(line.heading, written(line, thread, dialect)).quotation for line in lines}
+
+
+def tells_of_mistake(body: str, url: str) -> bool:
+    """Whether the summary says that the command at `url` went wrong."""
+    return f"{href(url)}) {_NOT_DONE}" in body
+
+
+def _mistake(mistake: Mistake, url: str, *, is_markdown: bool) -> str:
+    target, said = href(url), f"{_NOT_DONE}: {MISTAKES[mistake]}."
+    command = "A command" if not target else f"[A command]({target})" if is_markdown else f"A command ({target})"
+    return f"<sub>{command} {said}</sub>" if is_markdown else f"{command} {said}"
 
 
 def _outcome(summary: Summary, thread: Thread, dialect: Dialect) -> str:
@@ -99,7 +127,7 @@ def _fitted(body: Callable[[list[int]], str], lines: list[Line], max_chars: int)
 
 
 def _by_need(lines: list[Line]) -> list[int]:
-    """Each section's most believable line comes before any section's second."""
+    """What a maintainer chose comes first. Each section's most believable line comes before any section's second."""
     items = [line.item for line in lines]
     seen: Counter[Section] = Counter()
     need = {}
@@ -107,6 +135,6 @@ def _by_need(lines: list[Line]) -> list[int]:
         range(len(items)), key=lambda index: (not items[index].confirmed_by, -items[index].believability)
     ):
         section = items[index].section
-        need[index] = (seen[section], _MOST_NEEDED_FIRST.index(section))
+        need[index] = (not items[index].pinned, seen[section], _MOST_NEEDED_FIRST.index(section))
         seen[section] += 1
     return sorted(need, key=need.__getitem__)

@@ -37,6 +37,7 @@ _QUALIFIED: dict[tuple[Section, Certainty | None], str] = {
     ("solution", "suggested"): "Suggested, not confirmed",
     ("solution", "decided"): "What was decided",
 }
+NOTE = "Maintainer's note"
 
 
 class Place(NamedTuple):
@@ -52,13 +53,14 @@ PLACES = {
     **{text: Place(key, None, "bug" if key in _FOR_A_REQUEST else None) for key, text in HEADINGS.items()},
     **{heading: Place(section, None, "request") for section, heading in _FOR_A_REQUEST.items()},
     **{heading: Place(*key, "request" if "decided" in key else None) for key, heading in _QUALIFIED.items()},
+    NOTE: Place("status"),
 }
 NO_FIX = "No fix is known yet."
 NOTHING_TO_QUOTE = "Nothing in this thread stands out enough to quote yet."
 CONFIRMED, DISPUTED = "✓", "✗"
 
-_LABELS: dict[Kind, str] = {"text": "Snippet", "code": "Snippet", "xml": "XML", "log": "Log"}
-_LEFT_IN_COMMENT: dict[Omitted, str] = {
+LABELS: dict[Kind, str] = {"text": "Snippet", "code": "Snippet", "xml": "XML", "log": "Log"}
+LEFT_IN_COMMENT: dict[Omitted, str] = {
     "snippet": "Code in the comment",
     "log": "Log in the comment",
     "table": "Table in the comment",
@@ -93,7 +95,7 @@ def lines_of(summary: Summary, thread: Thread, cite: Cite) -> list[Line]:
         if blocks := blocks_of(item, thread.markup, links):
             quotation, below = _split(blocks, item)
             if item.omitted:
-                note = Span("label", _LEFT_IN_COMMENT[item.omitted])
+                note = Span("label", LEFT_IN_COMMENT[item.omitted])
                 quotation = [note] if item.text == CUT else [*quotation, Span("own", " · "), note]
             citations = _citations(
                 item, comments, thread.markup, cite, dated=summary.classified and item.section == "status"
@@ -107,7 +109,7 @@ def _heading(item: Item, summary: Summary) -> str:
     usual = (HEADINGS if summary.classified else NEUTRAL_HEADINGS) | (
         _FOR_A_REQUEST if summary.topic == "request" else {}
     )
-    return _QUALIFIED.get((item.section, item.certainty), usual[item.section])
+    return NOTE if item.pinned == "note" else _QUALIFIED.get((item.section, item.certainty), usual[item.section])
 
 
 def href(url: str) -> str | None:
@@ -125,7 +127,7 @@ def _split(blocks: list[Block], item: Item) -> tuple[list[Span], list[Block]]:
             return [Span("code", code)], []
         case [Prose(), *_]:
             return [Span("label", "Steps" if _are_steps(blocks, item.section) else "List")], blocks
-    return [Span("label", _LABELS[item.kind])], blocks
+    return [Span("label", LABELS[item.kind])], blocks
 
 
 def _are_steps(blocks: list[Block], section: Section) -> bool:

@@ -2,9 +2,15 @@
 
 import hashlib
 import re
+from collections.abc import Iterable
 
 _MARKER = re.compile(r"^(?:<!-- |\[)bugbrief ([0-9a-f]{8})(?: -->|\])$", re.MULTILINE)
 _EDITION = re.compile(r" (?:<!-- |\()edition ([0-9a-f]{6})(?: -->|\))\Z")
+_NUMBERS = re.compile(r"^<sub>.*</sub> <!-- numbers ([^<>\n]+) -->", re.MULTILINE)
+_FOOTER = re.compile(r"(?s)(.*\n<sub>[^\n]*</sub>)(?: <!-- numbers [^<>\n]+ -->)?")
+
+Number = tuple[str, int, str]
+"""The tag of a command's comment, a number in the command, and the tag of the comment which that stood for."""
 
 
 def signed(text: str, *, hidden: bool) -> str:
@@ -23,6 +29,18 @@ def stamped(footer: str, edition: str | None, *, hidden: bool) -> str:
     if edition is None:
         return footer
     return f"{footer} <!-- edition {edition} -->" if hidden else f"{footer} (edition {edition})"
+
+
+def with_numbers(text: str, numbers: Iterable[Number]) -> str:
+    """The text with these hidden behind its last footer line. Only Markdown needs them."""
+    listed = " ".join(f"{command}:{number}:{meant}" for command, number, meant in numbers)
+    footer = _FOOTER.match(text)
+    return footer[1] + f" <!-- numbers {listed} -->" * bool(listed) + text[footer.end() :] if footer else text
+
+
+def numbers_in(body: str) -> list[Number]:
+    found = re.findall(r"([\w.-]+):(\d{1,20}):([\w.-]+)", " ".join(_NUMBERS.findall(body)))
+    return [(command, int(number), meant) for command, number, meant in found]
 
 
 def edition_of(body: str) -> str | None:

@@ -1,20 +1,23 @@
 """Reads a posted summary back. The tracker is the truth, so nothing here needs the database."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import groupby
 
-from bot.render.lines import CONFIRMED, DISPUTED, PLACES, href
-from bot.render.marker import fingerprint, signed, unsigned, unstamped
-from summarizer.summary import Section
+from bot.render import markdown, plain
+from bot.render.lines import CONFIRMED, DISPUTED, NO_FIX, NOTE, PLACES, href
+from bot.render.marker import Number, fingerprint, signed, unsigned, unstamped, with_numbers
+from summarizer.summary import SECTIONS, Section
 from summarizer.thread import Comment, Thread
 
 _MATERIAL: set[Section] = {"cause", "solution", "disputed", "status"}
-_TAKEN_OUT = "What this summary quoted has been taken out, and a new one will follow."
+_TAKEN_OUT = "What this summary quoted has been taken out."
 _TITLE = re.compile(r"\A(\W*Summary of )(?:[\d,]+ comments?|this report)")
 _MILESTONE = re.compile(r", (?:for|in milestone) .*")
 _POSITION = re.compile(r"(?<=[\[ ])\d+(?=\]\(http)")
+_ISSUE = re.compile(r"/issues/\d+(?=$|#issuecomment-)")
+_PRINTED = re.compile(r"(\d{1,18})\]\((https?://[^\s()]+)")
 _POINTER = re.compile(r"comment (?P<number>\d{1,18})|(?P<url>https?://[^\s()]+)")
 # Names and URLs hold no parentheses, so the last group of the line is ours whatever the quotation says.
 _SOURCE = re.compile(r" \((?:[^()]*+\([^()]*+\)|[^()]*+)\)$")
@@ -33,6 +36,11 @@ class Mark:
         first = _POINTER.search(self.citations)
         return first[0] if first and self.words else ""
 
+    @property
+    def said(self) -> str:
+        """Its words without the sign and the quotation mark."""
+        return self.words[3:]
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -43,6 +51,26 @@ class Entry:
     quotation: str
     source: str
     marks: list[Mark]
+
+    @property
+    def name(self) -> str:
+        """The whole citation of its source, with the author and any date."""
+        return self._head[0][len(self.quotation.partition("\n")[0]) :]
+
+    @property
+    def key(self) -> str:
+        """All that it says but its marks, wherever its comment has moved."""
+        return f"{self.heading}\n{self.quotation}\n{_POINTER.sub('', _POSITION.sub('', self.name))}"
+
+    @property
+    def _head(self) -> list[str]:
+        return _MARK.split(self.written.partition("\n")[0])
+
+    def with_marks(self, marks: Sequence[Mark]) -> "Entry":
+        """The line with only these of its marks."""
+        sourced, *written = self._head
+        kept = (text for text, mark in zip(written, self.marks, strict=True) if mark in marks)
+        return entry_of(self.heading, " ".join([sourced, *kept]) + "".join(self.written.partition("\n")[1:]))
 
     @property
     def section(self) -> Section:
@@ -59,8 +87,8 @@ class Entry:
 
 
 def same_content(a: str, b: str) -> bool:
-    """Whether two summaries differ only in the comment count, comments' positions, or white space at line ends."""
-    first, second = (_POSITION.sub("", _TITLE.sub(r"\1", unstamped(body))) for body in (a, b))
+    """Whether two summaries differ only in what is hidden, the count, comments' positions or white space."""
+    first, second = (_POSITION.sub("", _TITLE.sub(r"\1", with_numbers(unstamped(body), ()))) for body in (a, b))
     return first == second
 
 
@@ -98,23 +126,45 @@ def lost_sources(body: str, thread: Thread) -> list[str]:
     return [each for each in dict.fromkeys(pointers) if not named(each, thread.comments)]
 
 
-def without(body: str, quotable: Sequence[Comment]) -> str | None:
-    """The summary less each line that holds words from outside `quotable`. None if it has no such line."""
-    parts = list(_parts(body))
-    kept = [
-        part
-        for part in parts
-        if isinstance(part, str) or all(named(found[0], quotable) for found in _POINTER.finditer(part.sources))
-    ]
-    if len(kept) == len(parts):
-        return None
-    rows = [] if any(isinstance(part, Entry) for part in kept) else [f"\n{_TAKEN_OUT}"]
-    for part, following in zip_longest(kept[1:], kept[2:]):
-        text = (part if isinstance(part, str) else part.written).rstrip()
-        if text.strip("*:") not in PLACES or isinstance(following, Entry):
+def printed_numbers(body: str, comments: Sequence[Comment]) -> dict[int, Comment]:
+    """The comment that each number in the summary's links stands for."""
+    links = _PRINTED.findall(" ".join(entry.citations for entry in entries_of(body)))
+    return {int(number): each for number, url in links for each in comments if named(url, [each])}
+
+
+def holds_only(entry: Entry, quotable: Sequence[Comment]) -> bool:
+    """Whether all the words of the line and its marks are from these comments."""
+    return all(named(found[0], quotable) for found in _POINTER.finditer(entry.sources))
+
+
+def says_no_fix(body: str) -> bool:
+    return f"\n{NO_FIX}" in body
+
+
+def with_entries(body: str, entries: Iterable[Entry], numbers: Sequence[Number], *, no_fix: bool = True) -> str:
+    """The summary with these lines in place of its own. Without `no_fix`, it no longer says that none is known."""
+    hidden = body.rstrip().endswith("-->")
+    title, *others = (part.rstrip() for part in parts_of(body) if isinstance(part, str))
+    rows = []
+    for heading, group in groupby(sorted(entries, key=_order), lambda entry: entry.heading):
+        rows += [f"\n{(markdown if hidden else plain).heading(heading)}", *(entry.written.rstrip() for entry in group)]
+    if not rows and _TAKEN_OUT not in others and any(entries_of(body)):
+        rows.append(f"\n{_TAKEN_OUT}")
+    for text in others:
+        if text.strip("*:") not in PLACES and (no_fix or text != NO_FIX):
             rows.append(text if text.startswith("- ") else f"\n{text}")
     # With no edition, what is left does not keep the next summary from filling the gaps.
-    return signed(unstamped("\n".join([str(kept[0]).rstrip(), *rows])), hidden=body.rstrip().endswith("-->"))
+    return signed(with_numbers(unstamped("\n".join([title, *rows])), numbers), hidden=hidden)
+
+
+def _order(entry: Entry) -> tuple[int, bool, int, str]:
+    section, certainty, _ = PLACES[entry.heading]
+    return (
+        SECTIONS.index(section),
+        entry.heading == NOTE,
+        ["decided", None, "suggested"].index(certainty),
+        entry.heading,
+    )
 
 
 def named(citations: str, comments: Sequence[Comment]) -> frozenset[int]:
@@ -127,15 +177,15 @@ def named(citations: str, comments: Sequence[Comment]) -> frozenset[int]:
 
 
 def _place(url: str) -> str:
-    """The end of a comment's address, which outlives the renaming of its project."""
-    return url.rstrip("/").rpartition("/")[2]
+    """The end of a comment's address, which outlives the renaming of its project and the transfer of its issue."""
+    return _ISSUE.sub("/issue", url.rstrip("/")).rpartition("/")[2]
 
 
 def entries_of(body: str) -> Iterator[Entry]:
-    return (part for part in _parts(body) if isinstance(part, Entry))
+    return (part for part in parts_of(body) if isinstance(part, Entry))
 
 
-def _parts(body: str) -> Iterator[Entry | str]:
+def parts_of(body: str) -> Iterator[Entry | str]:
     """The summary's lines, and the text around them."""
     heading = ""
     # Whatever is quoted stands in a bullet or is indented, so only our own lines start at the margin.

@@ -1,12 +1,12 @@
 """Finds the passages behind a posted summary's lines, by writing likely ones again and comparing. Pure."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import product
 
 from bot.render.comment import written
-from bot.render.lines import NO_FIX, PLACES, lines_of
-from bot.render.readback import Entry, entries_of, entry_of, named
+from bot.render.lines import PLACES, lines_of
+from bot.render.readback import Entry, entries_of, entry_of, named, says_no_fix
 from connectors.base import Dialect
 from summarizer.brief.replies import words_in
 from summarizer.summary import Item, Reply, Standing, StandingLine, Summary
@@ -20,16 +20,21 @@ _WORD = re.compile(r"[^\W_]+")
 _MOST_ENDS = 16
 
 
-def standing_of(body: str, thread: Thread, dialect: Dialect, news: frozenset[int]) -> Standing:
-    """`news` are the comments written or edited since. A line that can no longer be quoted so leaves a vacancy."""
-    finder, entries = _Finder(thread, dialect), list(entries_of(body))
+def standing_of(
+    body: str, thread: Thread, dialect: Dialect, news: frozenset[int], pinned: Collection[str] = ()
+) -> Standing:
+    """`news` are the comments written or edited since. A line that can no longer be quoted so leaves a vacancy.
+
+    `pinned` are the quotations that maintainers chose, which are not the method's to keep or replace.
+    """
+    finder, entries = _Finder(thread, dialect), [each for each in entries_of(body) if each.quotation not in pinned]
     found = [finder.line(entry) for entry in entries]
     return Standing(
         tuple(filter(None, found)),
         frozenset(entry.section for entry, line in zip(entries, found, strict=True) if line is None),
         news,
         next((topic for entry in entries if (topic := PLACES[entry.heading].topic)), None),
-        f"\n{NO_FIX}" in body,
+        says_no_fix(body),
     )
 
 

@@ -11,22 +11,25 @@ import structlog
 
 from bot.commands.permissions import HOUR
 from bot.config.load import Tracker
-from bot.decide.policy import Decision, after_summarizing, backoff, before_summarizing, next_slot
+from bot.decide.policy import Decision, after_summarizing, backoff, before_summarizing, missing, next_slot
 from bot.decide.report_state import ReportState, read_state
 from bot.logs import redact
-from bot.render.comment import render_comment
+from bot.render.comment import cited, render_comment
 from bot.run.writer import Draft, Writer
 from bot.store.database import DatabaseError
 from bot.store.record import Record
 from bot.store.store import Store
 from connectors.base import Connector, ReportId
-from connectors.errors import GoneError, RateLimitError
+from connectors.errors import GoneError, MovedError, RateLimitError
 from summarizer.errors import BugbriefError
 from summarizer.summary import Method, Request, Summary
 
 log = structlog.get_logger(__name__)
 
 _FRESH_FOR = timedelta(seconds=30)
+
+Show = Callable[[str, str, str], None]
+"""Is given the address of a report, why its summary would wait, and that summary."""
 
 
 class Engine(Protocol):
@@ -58,6 +61,25 @@ def explained(error: Exception) -> BugbriefError:
     return BugbriefError(f"Unexpected {type(error).__name__}; the log has the traceback.")
 
 
+def request_of(state: ReportState) -> Request:
+    return replace(state.request, urgent=state.remnant is not None, standing=state.standing)
+
+
+def comment_for(state: ReportState, summary: Summary, tracker: Tracker) -> str:
+    return render_comment(
+        summary,
+        state.request.thread,
+        state.dialect,
+        count=state.count,
+        usage=state.usage,
+        can_edit=state.can_edit,
+        docs_url=None if state.can_edit else tracker.summary.docs_url,
+        edition=state.edition,
+        mistake=state.orders.mistake if state.can_edit else None,
+        numbers=state.record.numbers,
+    )
+
+
 @dataclass
 class Batch:
     """One failing report is backed off while the rest go on. A rate limit, or a broken model or database, ends it."""
@@ -69,6 +91,8 @@ class Batch:
     clock: Callable[[], datetime]
     stop: Event
     outcome: PassResult
+    show_held: Show | None = None
+    """A dry run also makes the summaries that must wait."""
 
     def run(self, reports: Iterable[ReportId]) -> None:
         states: list[ReportState] = []
@@ -82,7 +106,7 @@ class Batch:
         for state, result in zip(states, self._summarize(states), strict=True):
             if self.stop.is_set():
                 return
-            with self._guarded(state.report.id):
+            with self._guarded(state.record.report):
                 self._finish(state, result)
 
     def _read(self, record: Record) -> ReportState | None:
@@ -96,12 +120,32 @@ class Batch:
         try:
             state = read_state(record, self.connector, self.store, self.tracker, now)
         except GoneError as error:
-            self.store.save(replace(record, reason=str(error), decided_at=now, work=None, due_at=None, failures=0))
+            self._note_missing(record, error, now)
             return None
-        if decision := before_summarizing(state, self.tracker.policy, self._slot(now), now):
+        decision = before_summarizing(state, self.tracker.policy, self._slot(now), now)
+        if decision and not (self.show_held and decision.wait and not state.own.standing):
             self._carry_out(state, decision)
             return None
         return state
+
+    def _note_missing(self, record: Record, error: GoneError, now: datetime) -> None:
+        if isinstance(error, MovedError):
+            self._hand_over(record, error, now)
+        elif self.store.save(missing(record, str(error), now)).due_at is None and record.watched:
+            text = f"{record.url} can no longer be read. If it still exists, its summary is no longer kept true."
+            log.warning(text)
+            self.store.add_notice(record.report, text, now)
+
+    def _hand_over(self, record: Record, error: MovedError, now: datetime) -> None:
+        """No poll need list it in its new project, so it is queued there."""
+        if record.watched or record.comment_id or record.work == "command":
+            with self.store.lock(error.to.project) as held:
+                if not held:
+                    return
+                heir = self.store.record(error.to)
+                self.store.save(replace(heir, work=heir.work or "change", due_at=now))
+        moved = replace(record, reason=str(error), decided_at=now, failures=0, watched=False, review=None)
+        self.store.save(replace(moved, work=None, due_at=None))
 
     def _load(self, states: list[ReportState]) -> None:
         try:
@@ -109,7 +153,7 @@ class Batch:
                 self.engine.load(self.tracker.summary.method)
         except BugbriefError:
             for state in states:
-                with self._guarded(state.report.id):
+                with self._guarded(state.record.report):
                     self._writer(state).cut_down()
             raise
 
@@ -117,24 +161,26 @@ class Batch:
         """Each summary as soon as it is ready, or why there is none."""
         done = 0
         try:
-            requests = [
-                replace(each.request, urgent=each.remnant is not None, standing=each.standing) for each in states
-            ]
-            for result in self.engine.attempt(requests):
+            for result in self.engine.attempt([request_of(each) for each in states]):
                 done += 1
                 yield result
         except Exception as error:
             if len(states) == 1:
                 yield error
                 return
-            log.warning("a batch failed, so its threads are tried singly", reason=type(error).__name__)
-            for state in states[done:]:
-                yield from self._summarize([state])
+            # Those before the one in hand are done. If the fault lies further on, halving the rest finds it.
+            log.warning("a batch failed", report=states[done].record.url, exc_info=error)
+            suspect, *rest = states[done:]
+            (alone,) = self._summarize([suspect])
+            yield alone
+            half = len(rest) if isinstance(alone, Exception) else len(rest) // 2
+            for part in filter(None, (rest[:half], rest[half:])):
+                yield from self._summarize(part)
 
     def _finish(self, state: ReportState, summary: Summary | Exception) -> None:
         # A language model can take minutes, in which a source may be deleted or the summary rewritten.
         if self.clock() - state.read_at > _FRESH_FOR:
-            if (fresh := self._read(self.store.record(state.report.id))) is None:
+            if (fresh := self._read(self.store.record(state.record.report))) is None:
                 return
             if fresh.basis != state.basis and isinstance(summary, Summary):
                 self._writer(fresh).cut_down()
@@ -144,24 +190,24 @@ class Batch:
         if isinstance(summary, Exception):
             self._writer(state).cut_down()
             raise summary
-        draft, now = self._draft(state, summary), self.clock()
-        decision = after_summarizing(state, summary, draft.body, self.tracker.policy, self._slot(now), now)
-        self._carry_out(state, decision, draft)
-
-    def _draft(self, state: ReportState, summary: Summary) -> Draft:
-        thread = state.request.thread
-        body = render_comment(
-            summary,
-            thread,
-            self.connector.capabilities.dialect,
-            count=state.count,
-            usage=state.usage,
-            can_edit=state.can_edit,
-            docs_url=None if state.can_edit else self.tracker.summary.docs_url,
-            edition=state.edition,
-        )
-        numbers = {each.comment for item in summary.items for each in (item, item.confirmation, item.reply) if each}
-        return Draft(body, [comment for comment in thread.comments if comment.number in numbers])
+        policy, thread, now = self.tracker.policy, state.request.thread, self.clock()
+        whole = comment_for(state, summary, self.tracker)
+        decision, body = after_summarizing(state, summary, whole, policy, self._slot(now), now)
+        if self.show_held:
+            # What would wait for a lull may then turn out not to be written at all.
+            if decision.write and (early := before_summarizing(state, policy, self._slot(now), now)):
+                decision = early
+            if decision.wait or decision.unsure or decision.review:
+                self.show_held(thread.url, decision.reason, whole)
+        words = [each for item in summary.items for each in (item, item.confirmation, item.reply) if each]
+        numbers = {each.comment for each in words}
+        if decision.review:
+            # Some of the lines are old ones that stay, and some of the draft's are left out.
+            old = state.own.main.body if state.own.main else ""
+            numbers = (numbers | cited(old, thread)) & cited(body, thread)
+        quoted = [comment for comment in thread.comments if comment.number in numbers]
+        words = [each for each in words if each.comment in numbers]
+        self._carry_out(state, decision, Draft(body, quoted, words, current=decision.current))
 
     def _carry_out(self, state: ReportState, decision: Decision, draft: Draft | None = None) -> None:
         record = self._writer(state).carry_out(decision, draft)

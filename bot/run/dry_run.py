@@ -6,7 +6,21 @@ from dataclasses import replace
 from datetime import datetime
 from itertools import count
 
+from bot.run.batch import Show
+from bot.store.record import digest
 from connectors.base import Capabilities, Changes, Connector, OwnComment, Quota, Reaction, Report, ReportId
+
+
+def showing_held(show: Callable[[str], None]) -> Show:
+    """Shows each summary that a real run would hold back, once."""
+    seen: set[str] = set()
+
+    def show_held(url: str, reason: str, body: str) -> None:
+        if (key := digest(f"{url} {body}")) not in seen:
+            seen.add(key)
+            show(f"=== Would hold back on {url} ({reason}):\n\n{body}\n")
+
+    return show_held
 
 
 class DryRun:
@@ -18,6 +32,7 @@ class DryRun:
         self._clock = clock
         self._numbers = count(1)
         self._urls: dict[ReportId, str] = {}
+        self._links: dict[ReportId, dict[str | None, str]] = {}
         self._own: dict[ReportId, dict[str, OwnComment]] = {}
         self._pretended: defaultdict[ReportId, dict[str, OwnComment]] = defaultdict(dict)
 
@@ -51,6 +66,7 @@ class DryRun:
     def read(self, report: ReportId) -> Report:
         real = self._real.read(report)
         self._urls[report] = real.thread.url
+        self._links[report] = {each.id: each.url for each in (*real.thread.comments, *real.unquotable)}
         self._own[report] = {each.id: each for each in real.own} | self._pretended[report]
         return replace(real, own=tuple(self._own[report].values()))
 
@@ -68,7 +84,7 @@ class DryRun:
         self._pretend(report, withdrawn, f"Would withdraw {withdrawn.url}")
 
     def acknowledge(self, report: ReportId, comment: str, reaction: Reaction = "eyes") -> None:
-        self._show(f"=== Would react with :{reaction}: to the command in comment {comment} of {self._urls[report]}\n")
+        self._show(f"=== Would react with :{reaction}: to the command at {self._links[report][comment]}\n")
 
     def pin(self, report: ReportId, comment: str) -> None:
         self._show(f"=== Would pin the summary on {self._urls[report]}\n")

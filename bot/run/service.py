@@ -12,7 +12,7 @@ import structlog
 
 from bot.config.load import Config, Tracker
 from bot.run.batch import Engine, PassResult
-from bot.run.dry_run import DryRun
+from bot.run.dry_run import DryRun, showing_held
 from bot.run.worker import Worker, utc_now
 from bot.store.database import IN_MEMORY, Database
 from bot.store.ledger import StoredLedger
@@ -52,6 +52,7 @@ def open_workers(
                 engine_for(tracker, StoredLedger(database, clock)),
                 clock,
                 stop,
+                showing_held(show) if config.dry_run else None,
             )
             for tracker in config.trackers
         ]

@@ -8,17 +8,18 @@ from threading import Event
 
 import structlog
 
-from bot.commands.permissions import DAY
+from bot.commands.permissions import DAY, HOUR
 from bot.config.load import Tracker
-from bot.decide.policy import triage
+from bot.decide.policy import LONGEST_BACKOFF, triage
 from bot.logs import redact
-from bot.run.batch import Batch, Engine, PassResult, explained
+from bot.run.batch import Batch, Engine, PassResult, Show, explained
 from bot.run.recovery import recover
 from bot.store.database import DatabaseError
 from bot.store.record import Record, Work
 from bot.store.store import Store
 from connectors.base import Connector, ReportId
 from connectors.errors import RateLimitError, TrackerError
+from connectors.pauses import next_pause
 
 BATCH_SIZE = 16
 _ORDER: tuple[tuple[Work, ...], ...] = (("command", "doubt"), ("change", "lull", "cap", "wait"), ("recheck",))
@@ -39,6 +40,7 @@ class Worker:
     clock: Callable[[], datetime] = utc_now
     stop: Event = field(default_factory=Event)
     """Once set, the write in hand is finished and no other is begun."""
+    show_held: Show | None = None
     _connector: Connector | None = field(default=None, init=False)
     _unpolled: list[str] = field(default_factory=list, init=False)
     """What is left of a round of polls that a rate limit cut short."""
@@ -55,13 +57,17 @@ class Worker:
 
     def _run_unless_paused(self, outcome: PassResult, budget: timedelta | None) -> None:
         projects = self.tracker.settings.projects
-        paused_until = self.store.paused_until(projects)
-        if paused_until is None or paused_until <= self.clock():
+        self.store.rewind(self.clock(), LONGEST_BACKOFF)
+        paused_until, last = self.store.paused_until(projects), self.store.pause(projects[0])
+        # A pause that ends further off than it was long was stored while the clock ran ahead.
+        if paused_until is None or not self.clock() < paused_until <= self.clock() + (last or DAY) + HOUR:
             try:
-                return self._run(outcome, budget)
+                self._run(outcome, budget)
+                return self.store.save_pause(projects[0], timedelta()) if last else None
             except RateLimitError as error:
                 # The pause outlives a restart, so one absurd header must not stop the bot for good.
-                paused_until = self.clock() + min(error.wait, DAY)
+                self.store.save_pause(projects[0], pause := min(next_pause(error, last), DAY))
+                paused_until = self.clock() + pause
                 self.store.save_error(projects[0], redact(str(error)), paused_until)
         outcome.resume_at = paused_until
         raise TrackerError(f"{self.tracker.settings.address} asks for a pause until {paused_until:%H:%M:%S} UTC.")
@@ -69,7 +75,7 @@ class Worker:
     def _run(self, outcome: PassResult, budget: timedelta | None) -> None:
         connector = self._connected()
         reached = self._poll_round(connector, outcome)
-        batch = Batch(self.tracker, connector, self.store, self.engine, self.clock, self.stop, outcome)
+        batch = Batch(self.tracker, connector, self.store, self.engine, self.clock, self.stop, outcome, self.show_held)
         deadline = self.clock() + budget if budget else None
         tried: set[ReportId] = set()
         for kinds in _ORDER:

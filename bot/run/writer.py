@@ -7,16 +7,18 @@ from datetime import datetime
 
 import structlog
 
+from bot.commands.permissions import id_of
 from bot.config.settings import Policy
-from bot.decide import quoted_sources
+from bot.decide import moves, quoted_sources
 from bot.decide.own_comments import written_at
 from bot.decide.policy import Decision
 from bot.decide.report_state import ReportState
 from bot.render.comment import is_intact
-from bot.store.record import Record, Work, digest
+from bot.store.record import CommandStatus, Record, Work, digest
 from bot.store.store import Store, WriteKind
 from connectors.base import Connector
-from connectors.errors import AccessError, GoneError, RateLimitError, RefusedError, UnavailableError
+from connectors.errors import AccessError, GoneError, RateLimitError, RefusedError, TrackerError, UnavailableError
+from summarizer.summary import Item, Reply
 from summarizer.thread import Comment
 
 log = structlog.get_logger(__name__)
@@ -31,6 +33,8 @@ class Draft:
 
     body: str
     quoted: Sequence[Comment]
+    words: Sequence[Item | Reply] = ()
+    """The lines and marks that hold those words."""
     current: bool = True
     """False for what is left of an old summary, which stands only until a new one can be made."""
 
@@ -48,6 +52,7 @@ class Writer:
     def __post_init__(self) -> None:
         self._record = self.state.record
         self._report = self.state.report.id
+        self._withdrawn: set[str] = set()
 
     def carry_out(self, decision: Decision, draft: Draft | None = None) -> Record:
         """Returns the record as saved."""
@@ -56,6 +61,8 @@ class Writer:
         if standing and decision.withdraw:
             for comment in (*state.own.extras, standing.id):
                 self._withdraw(comment, decision.reason)
+        elif decision.cut:
+            self._cut(f"quoted text had to go, though {decision.reason}")
         if draft and decision.write:
             self._write(decision, draft)
         elif standing and decision.current:
@@ -67,30 +74,42 @@ class Writer:
             self._withdraw(extra, "another summary stands")
         # A request stays open for as long as the post that it calls for is held back.
         if not decision.wait or (decision.wait[0] != "doubt" and (standing or not state.summoned)):
-            self._answer()
+            self._answer(decision)
         return self._conclude(decision)
 
     def cut_down(self) -> None:
         """Take the text that must go out of the summary, when no new one can be made. The report stays due."""
+        if self.state.remnant is not None:
+            self._report_losses(Decision("", "edit"))
+            self._cut("quoted text had to go, and no new summary could be made")
+
+    def _cut(self, reason: str) -> None:
         state, summary, remnant = self.state, self.state.own.standing, self.state.remnant
-        if summary is None or remnant is None:
-            return
-        decision = Decision("quoted text had to go, and no new summary could be made", "edit")
-        self._report_losses(decision)
-        if state.can_edit:
+        assert summary and remnant is not None
+        if state.can_edit and self._may_take_away:
             quoted = quoted_sources.still_quoted(
                 self._record.sources, replace(summary, body=remnant), state.request.thread
             )
-            self._write(decision, Draft(remnant, quoted, current=False))
-        else:
-            self._withdraw(summary.id, decision.reason)
+            with suppress(*self._refusals):
+                return self._write(Decision(reason, "edit"), Draft(remnant, quoted, current=False))
+        return self._withdraw(summary.id, reason)
+
+    @property
+    def _refusals(self) -> tuple[type[TrackerError], ...]:
+        """Outside the configured projects, the admin need not have given the account any rights."""
+        return (RefusedError,) if self._report == self._record.report else (RefusedError, AccessError)
+
+    @property
+    def _may_take_away(self) -> bool:
+        """A lock shuts out people, and the account may yet be allowed."""
+        return moves.is_ours(self.state.report)
 
     def retract(self) -> None:
         """Withdraw the standing summary for the admin. The record keeps its id, as if a person had removed it."""
         for extra in self.state.own.extras:
             self._withdraw(extra, _RETRACTED)
         if summary := self.state.own.standing:
-            self._save(self._record)
+            self._save(replace(self._record, retracted=summary.id))
             with suppress(GoneError):
                 self._send(
                     "withdraw", _RETRACTED, summary.id, lambda: self.connector.withdraw(self._report, summary.id)
@@ -104,7 +123,8 @@ class Writer:
 
     def _write(self, decision: Decision, draft: Draft) -> None:
         shown, body, now = self.state.own.in_view, draft.body, self.clock()
-        quoted = quoted_sources.about_to_quote(self._record.sources, draft.quoted, now)
+        quoted = quoted_sources.about_to_quote(self._record.sources, draft.quoted, now - self.state.skew)
+        quoted = quoted_sources.with_words(quoted, draft.words, self.state.request.thread)
         intent = replace(self._record, watched=True, basis=None, sources=quoted)
         if shown and decision.write == "edit":
             self._save(intent)
@@ -114,7 +134,7 @@ class Writer:
             # While an older summary stands, what is news must still be told from that one, in case this fails.
             self._save(replace(intent if self.state.own.standing else self._covering_thread(intent), posting_at=now))
             comment = self._post(decision.reason, body)
-        self._confirm(comment, draft, now)
+        self._confirm(comment, draft, now - self.state.skew)
         self._save(self._covering_thread(self._record))
         # Only a new comment is pinned, so one that a person has unpinned stays so, even with the database lost.
         if decision.write == "post" and self.policy.pin_summary and self.state.report.pin_free:
@@ -152,23 +172,25 @@ class Writer:
         )
 
     def _withdraw(self, comment: str, reason: str) -> None:
-        report = self.state.report
-        # Moderators often delete a comment and lock the report in one go.
-        if comment in self._record.retired or (report.unwritable and not (report.locked and self.state.exposed)):
+        if comment in {*self._withdrawn, *self._record.refused} or not self._may_take_away:
             return
         # Forget it first: a known summary that is gone counts as removed by a person.
-        known = self._record.comment_id
+        known, refused = self._record.comment_id, self._record.refused
         self._save(replace(self._record, comment_id=None if known == comment else known))
         try:
             with suppress(GoneError):
                 self._send("withdraw", reason, comment, lambda: self.connector.withdraw(self._report, comment))
-        except RefusedError as error:
-            self._notify(f"The summary {comment} on {self._record.url} must be withdrawn by hand ({reason}). {error}")
-        self._save(replace(self._record, retired=(*self._record.retired, comment)))
+        except self._refusals as error:
+            url = next(each.url for each in self.state.own.listed if each.id == comment)
+            self._notify(f"The summary {url} must be withdrawn by hand ({reason}). {error}")
+            refused += (comment,)
+        self._withdrawn.add(comment)
+        retired = tuple(dict.fromkeys((*self._record.retired, comment)))
+        self._save(replace(self._record, retired=retired, refused=refused))
 
     def _send(self, kind: WriteKind, reason: str, comment: str, write: Callable[[], str | None]) -> str:
-        asked = self.state.summoned if kind == "post" else self.state.orders.asked
-        number = self.store.begin_write(self._report, kind, asked, reason, self.clock())
+        asked = self.state.summoned if kind == "post" else self.state.asked
+        number = self.store.begin_write(self._record.report, kind, asked, reason, self.clock())
         try:
             comment = write() or comment
         except _NOTHING_STORED:
@@ -178,40 +200,57 @@ class Writer:
         log.info(kind, report=self._record.url, reason=reason)
         return comment
 
-    def _answer(self) -> None:
-        heard = not (self.state.barred or self.state.left_alone)
-        for comment, command in self.state.pending.items():
-            if heard and self.connector.capabilities.can_react:
+    def _answer(self, decision: Decision) -> None:
+        state = self.state
+        heard = not (state.barred or state.left_alone)
+        # A request for a first summary lasts for as long as its draft waits.
+        queued = decision.review == "waiting" and not (decision.write or state.own.standing)
+        for comment, command in state.pending.items():
+            if state.left_alone and state.undone == "rewrote" and state.orders.by_maintainer and command.maintainer:
+                command = replace(command, mistake="rewritten")
+            if command.status == "pending" and (heard or command.mistake) and self.connector.capabilities.can_react:
                 with suppress(GoneError, RefusedError):
-                    self.connector.acknowledge(self._report, comment)
-            self.store.save_command(self._report, replace(command, status="answered" if heard else "stale"))
+                    self.connector.acknowledge(self._report, comment, "confused" if command.mistake else "eyes")
+            status: CommandStatus = "queued" if queued else "answered" if heard or command.mistake else "stale"
+            self.store.save_command(self._record.report, replace(command, status=status))
 
     def _report_losses(self, decision: Decision) -> None:
-        """An edit to a source is news only if it leaves a quotation behind that no edit of ours can mend."""
-        summaries = {each.id: each.url for each in self.state.own.listed}
-        for key, fate in self.state.changed.items():
+        """An edit to a source is news if it took out quoted words, or leaves a summary behind that is replaced."""
+        state, summaries = self.state, {each.id: each.url for each in self.state.own.listed}
+        comments = {id_of(each): each for each in state.request.thread.comments}
+        for key, fate in state.changed.items():
             source = self._record.sources[key]
-            mendable = self.state.can_edit or (source.standing and decision.current and not decision.write)
-            if not source.reported and not (fate == "edited" and mendable):
-                self._notify(quoted_sources.notice(source, fate, summaries, can_edit=self.state.can_edit))
-                self._save(replace(self._record, sources={**self._record.sources, key: replace(source, reported=True)}))
+            if source.reported:
+                continue
+            mendable = state.can_edit or (source.standing and decision.current and not decision.write)
+            if key not in comments or not mendable or quoted_sources.words_gone(source, comments[key], state.own.main):
+                self._notify(quoted_sources.notice(source, fate, summaries, can_edit=state.can_edit))
+                source = replace(source, reported=True)
+            elif not source.standing:
+                source = replace(source, fingerprint=digest(comments[key].body))
+            self._save(replace(self._record, sources={**self._record.sources, key: source}))
 
     def _notify(self, text: str) -> None:
         log.warning(text)
-        self.store.add_notice(self._report, text, self.clock())
+        self.store.add_notice(self._record.report, text, self.clock())
 
     def _conclude(self, decision: Decision) -> Record:
         record, now = self._record, self.clock()
         plans: list[tuple[Work, datetime]] = [decision.wait] if decision.wait else []
         if record.watched:
             plans.append(("recheck", now + self.policy.recheck_every))
+        # A passing 404 looks like success, so a withdrawal is checked by one more read.
+        if self._withdrawn - {*self.state.record.retired, *record.refused}:
+            plans.append(("change", now))
         work, due_at = min(plans, key=lambda plan: plan[1]) if plans else (None, None)
         waiting_since = (record.waiting_since or now) if decision.wait and decision.wait[0] != "wait" else None
         if not decision.write:
-            held_back = decision.wait or self.state.barred or self.state.left_alone
+            held_back = decision.wait or decision.review or self.state.barred or self.state.left_alone
             tell = log.info if held_back and decision.reason != record.reason else log.debug
             tell("no write", report=record.url, reason=decision.reason)
         # A summary for which something waits is not known to be current.
-        basis = None if decision.wait else record.basis
+        basis = None if decision.wait or decision.review else record.basis
+        if not decision.wait and decision.review != "skipped":
+            record = replace(record, review=decision.review, reviewed=tuple(sorted(decision.unseen)))
         decided = replace(record, reason=decision.reason, decided_at=now, failures=0, basis=basis)
         return self.store.save(replace(decided, work=work, due_at=due_at, waiting_since=waiting_since))

@@ -1,9 +1,9 @@
 """Open the database, bring its schema up to date, and lock work against other processes."""
 
+import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from importlib.resources import files
 from pathlib import Path
 
 from alembic import command
@@ -18,6 +18,10 @@ from bot.store.record import digest
 from summarizer.errors import BugbriefError, InputError
 
 IN_MEMORY = make_url("sqlite://")
+
+# Found by path, since any project may have a package of that name. A wheel has them here, and a checkout at its top.
+_HERE = Path(__file__).parent
+MIGRATIONS = _HERE / "migrations" if (_HERE / "migrations").is_dir() else _HERE.parents[1] / "migrations"
 
 _MIGRATING = threading.Lock()  # Alembic keeps its context in a module.
 
@@ -99,6 +103,13 @@ class Database:
         else:
             yield True
 
+    def verify(self) -> None:
+        """Read every page of an SQLite file. Raises `DatabaseError` if it is damaged."""
+        if self._file:
+            with self.begin() as connection:
+                if connection.exec_driver_sql("PRAGMA integrity_check(1)").scalar() != "ok":
+                    raise self._damaged()
+
     def upgraded_copy(self) -> "Database":
         """An outdated database's rows at today's schema, in memory. This one is left as it is."""
         copy, tables = Database(IN_MEMORY, migrate=False), MetaData()
@@ -145,13 +156,24 @@ class Database:
         try:
             yield
         except (DBAPIError, OSError) as error:
+            code = getattr(getattr(error, "orig", None), "sqlite_errorcode", 0) & 0xFF
+            if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+                raise self._damaged() from None
             cause = " ".join(str(error.orig if isinstance(error, DBAPIError) else error).split())
             raise DatabaseError(f"Cannot use the database {self._name}: {cause}. Check `database`.") from None
+
+    def _damaged(self) -> DatabaseError:
+        return DatabaseError(
+            f"The database {self._name} is damaged, or is no database. If `database` names the right file, stop the "
+            "bot and delete it, with any -wal and -shm files beside it. Summaries and commands are then read from the "
+            "trackers again. Lost are which summaries people deleted, what was skipped or dropped in reviews, what old "
+            "revisions quoted, and the counts behind the caps."
+        )
 
 
 def _alembic(connection: Connection) -> Config:
     config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(files("migrations")).replace("%", "%%"))
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     return config
 
 

@@ -69,6 +69,11 @@ class Overview:
         query = select(reports.c.number).where(self._within(reports, [project]), reports.c.watched)
         return [ReportId(project, row.number) for row in self._rows(query.order_by(reports.c.number))]
 
+    def drafts(self, project: str) -> list[ReportId]:
+        """The reports whose draft awaits a review."""
+        query = select(reports.c.number).where(self._within(reports, [project]), reports.c.review == "waiting")
+        return [ReportId(project, row.number) for row in self._rows(query.order_by(reports.c.number))]
+
     def failing(self, project: str) -> Sequence[Row[*tuple[Any, ...]]]:
         """The reports that are being backed off, worst first."""
         query = select(reports).where(self._within(reports, [project]), reports.c.failures > 0)

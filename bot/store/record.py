@@ -6,13 +6,20 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
+from bot.render.marker import Number
+from bot.render.mistakes import Mistake
 from connectors.base import ReportId
 
 Work = Literal["command", "doubt", "change", "lull", "cap", "wait", "recheck"]
 """Why a report is to be read: a command, a post in doubt, a change, the end of some wait, or the slow recheck."""
 
-CommandStatus = Literal["pending", "answered", "stale", "capped", "denied"]
-"""What became of a command. A stale one is owed no answer, but what it set still holds."""
+CommandStatus = Literal["pending", "queued", "answered", "stale", "capped", "denied"]
+"""What became of a command. A queued one awaits a review. A stale one is owed no answer, but still holds."""
+
+TAKEN: tuple[CommandStatus, ...] = ("pending", "queued", "answered")
+"""Those that count against the caps."""
+
+Review = Literal["waiting", "approved", "skipped"]
 
 
 def digest(text: str) -> str:
@@ -35,6 +42,8 @@ class Source:
     """Whether the summary may quote it now."""
     reported: bool = False
     """Whether the admin has heard of its loss."""
+    words: tuple[tuple[int, str], ...] = ()
+    """The length and digest of each run of words that was quoted, by which to tell whether an edit took it out."""
 
 
 @dataclass(frozen=True)
@@ -67,8 +76,23 @@ class Record:
     posting_at: datetime | None = None
     """When a post was last in flight, while it is unknown whether it landed."""
     retired: tuple[str, ...] = ()
-    """The summaries that the bot withdrew, or was refused to. Neither is tried twice."""
+    """The summaries that the bot withdrew, or was refused to."""
+    refused: tuple[str, ...] = ()
+    """Those that it was refused to, which is not tried twice."""
+    retracted: str | None = None
+    """The summary that the admin had withdrawn."""
     sources: Mapping[str, Source] = field(default_factory=dict)
+    numbers: tuple[Number, ...] = ()
+    """What the numbers in commands stood for, where they can shift."""
+    review: Review | None = None
+    reviewed: tuple[str, ...] = ()
+    """What became of the draft, and a digest of each of its parts that needs approval."""
+    declined: tuple[tuple[str, int, int, str], ...] = ()
+    """The words that were dropped in a review: their comment's id, their start and end, and their digest."""
+    lasting_id: str | None = None
+    read_at: datetime | None = None
+    gone_since: datetime | None = None
+    """Since when the tracker has said that there is no such report."""
 
 
 @dataclass(frozen=True)
@@ -81,3 +105,6 @@ class CommandRecord:
     maintainer: bool
     status: CommandStatus
     at: datetime
+    url: str | None = None
+    mistake: Mistake | None = None
+    """Why one of them was not carried out."""

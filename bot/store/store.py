@@ -11,14 +11,18 @@ from sqlalchemy import ColumnElement, Connection, RowMapping, Select, Table, and
 
 from bot.store.database import Database, DatabaseError
 from bot.store.overview import Overview
-from bot.store.record import CommandRecord, Record, Work
-from bot.store.tables import commands, notices, projects, reports, writes
+from bot.store.record import TAKEN, CommandRecord, Record, Work
+from bot.store.tables import LISTS, commands, notices, projects, reports, spending, writes
 from connectors.base import Quota, ReportId
 
 WriteKind = Literal["post", "edit", "withdraw", "pin"]
 WriteResult = Literal["unknown", "done", "failed"]
 
 _KEEP_WRITES = timedelta(days=30)
+_SLACK = timedelta(minutes=10)
+"""How far the clocks of two machines may differ."""
+_MOST_NAMES = 4
+"""An id that more reports share is that of a mass import, and tells nothing."""
 _RECORD = TypeAdapter(Record)
 _COMMAND = TypeAdapter(CommandRecord)
 _COMMANDS = select(*(column.label(column.key) for column in commands.c))
@@ -37,6 +41,20 @@ class Store:
 
     def lock(self, project: str) -> AbstractContextManager[bool]:
         return self._database.lock(f"{self._tracker} {project}")
+
+    def rewind(self, now: datetime, longest_wait: timedelta) -> None:
+        """Make due whatever was stored while the clock ran ahead. `longest_wait` leaves out rechecks and reposts."""
+        ahead, rows = now + _SLACK, reports.c
+        far = and_(rows.work.not_in(("recheck", "wait")), rows.due_at > ahead + longest_wait)
+        early = and_(rows.due_at.is_not(None), (rows.decided_at > ahead) | far)
+        past = [rows.decided_at, rows.waiting_since, rows.posting_at, rows.read_at, rows.gone_since]
+        limits = dict.fromkeys([*past, projects.c.polled_at, commands.c.at, writes.c.at, spending.c.at], ahead)
+        with self._database.begin() as connection:
+            connection.execute(reports.update().where(self._at(reports), early).values(due_at=now))
+            for column, limit in (limits | {projects.c.search_at: ahead + timedelta(days=1)}).items():
+                table = column.table
+                ours = [self._at(table)] if "tracker" in table.c else []
+                connection.execute(table.update().where(*ours, column > limit).values({column: now}))
 
     # Projects
 
@@ -65,6 +83,15 @@ class Store:
         rows = self._rows(select(projects).where(self._at(projects), projects.c.project.in_(among)))
         return max((row["paused_until"] for row in rows if row["paused_until"]), default=None)
 
+    def pause(self, project: str) -> timedelta:
+        """The length of the last pause, if no pass has gone well since."""
+        rows = self._rows(select(projects).where(self._at(projects, project=project)))
+        return timedelta(seconds=(rows and rows[0]["pause_seconds"]) or 0)
+
+    def save_pause(self, project: str, length: timedelta) -> None:
+        with self._database.begin() as connection:
+            self._set_project(connection, project, pause_seconds=round(length.total_seconds()))
+
     def unsearched(self, among: Collection[str], now: datetime) -> list[str]:
         """The projects in which it is time to search for summaries from before this database."""
         due = func.coalesce(projects.c.search_at, projects.c.polled_at) <= now
@@ -82,6 +109,17 @@ class Store:
         """What is known of a report, which may be nothing."""
         rows = self._rows(select(reports).where(self._at(reports, **asdict(report))))
         return _RECORD.validate_python({**rows[0], "report": report}) if rows else Record(report)
+
+    def namesakes(self, record: Record, lasting_id: str | None) -> list[Record]:
+        """What may be the same report, as it was read in another project or under another letter case."""
+        project, number = record.report.project, record.report.number
+        alike = select(projects.c.project).where(self._at(projects), func.lower(projects.c.project) == project.lower())
+        tests = [reports.c.lasting_id == lasting_id] if lasting_id else []
+        tests += [and_(reports.c.project.in_(alike), reports.c.number == number)] * (record.replies is None)
+        query = select(reports.c.project, reports.c.number).where(self._at(reports), reports.c.replies.is_not(None))
+        found = (self._rows(query.where(test).limit(_MOST_NAMES + 1)) for test in tests)
+        others = {ReportId(**row) for rows in found if len(rows) <= _MOST_NAMES for row in rows}
+        return [self.record(each) for each in sorted(others - {record.report})]
 
     def save(self, record: Record) -> Record:
         """Returns the record to go on with. Raises `DatabaseError` if another process has saved it meanwhile."""
@@ -108,7 +146,7 @@ class Store:
 
     def recent_commands(self, since: datetime) -> list[CommandRecord]:
         """Those on any of the tracker's reports that count against the caps."""
-        taken = and_(commands.c.at > since, commands.c.status.in_(("pending", "answered")))
+        taken = and_(commands.c.at > since, commands.c.status.in_(TAKEN))
         rows = self._rows(_COMMANDS.where(self._at(commands, maintainer=False), taken))
         return [_COMMAND.validate_python(dict(row)) for row in rows]
 
@@ -156,7 +194,7 @@ class Store:
 
     def _save(self, connection: Connection, record: Record) -> Record:
         saved = replace(record, version=record.version + 1)
-        values = vars(saved) | _RECORD.dump_python(saved, mode="json", include={"retired", "sources"})
+        values = vars(saved) | _RECORD.dump_python(saved, mode="json", include={"retired", "sources", *LISTS})
         key = asdict(values.pop("report"))
         unchanged = self._at(reports, version=record.version, **key)
         if record.version == 0:

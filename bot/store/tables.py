@@ -26,6 +26,8 @@ def _names(*names: str, key: bool) -> list[Column[Any]]:
 
 metadata = MetaData()
 
+LISTS = ("refused", "numbers", "reviewed", "declined")
+
 projects = Table(
     "projects",
     metadata,
@@ -39,6 +41,7 @@ projects = Table(
     Column("quota_left", Integer),
     Column("quota_limit", Integer),
     Column("quota_resets_at", Moment),
+    Column("pause_seconds", Integer),
 )
 
 # The columns are the fields of `bot.store.record.Record`.
@@ -64,7 +67,14 @@ reports = Table(
     Column("posting_at", Moment),
     Column("retired", JSON, nullable=False),
     Column("sources", JSON, nullable=False),
+    *(Column(name, JSON, nullable=False, server_default="[]") for name in LISTS),
+    Column("retracted", String),
+    Column("review", String),
+    Column("lasting_id", String),
+    Column("read_at", Moment),
+    Column("gone_since", Moment),
     Index("reports_due", "tracker", "due_at"),
+    Index("reports_lasting", "tracker", "lasting_id"),
 )
 
 # The columns are the fields of `bot.store.record.CommandRecord`.
@@ -76,6 +86,8 @@ commands = Table(
     Column("maintainer", Boolean, nullable=False),
     Column("verdict", String, key="status", nullable=False),
     Column("at", Moment, nullable=False),
+    Column("url", Text),
+    Column("mistake", String),
     Index("rulings_recent", "tracker", "at"),
 )
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from summarizer.brief.candidates import Candidate, Candidates
 from summarizer.brief.replies import Stance, words_in
 from summarizer.brief.tuning import Tuning
+from summarizer.corrections.matching import touches
 from summarizer.readers.reading import VERDICTS, Link, Reading, Statement
 from summarizer.summary import Item, Reply, Request, Standing, StandingLine, max_items
 
@@ -14,6 +15,9 @@ _LIKELY = 0.5
 def steadied(fresh: list[Candidate], reading: Reading, request: Request, tuning: Tuning) -> list[Candidate]:
     """The standing lines that still hold, and those of the `fresh` choice that are news."""
     assert request.standing
+    # A line that a correction will take out must not first displace another.
+    displaced = request.corrections.displaced
+    fresh = [one for one in fresh if not touches(one.passage.quotation.text, one.passage.source.comment, displaced)]
     return _Update(fresh, reading, request, request.standing, tuning).lines()
 
 

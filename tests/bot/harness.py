@@ -15,6 +15,7 @@ from bot.config.load import load_config
 from bot.run.service import open_workers
 from bot.store import tables
 from bot.store.database import Database
+from summarizer.corrections.applying import corrected
 from summarizer.outcome import outcome_of
 from summarizer.summary import Item, Summary
 from summarizer.thread import Comment, Thread
@@ -67,7 +68,8 @@ class ScriptedEngine:
                 fallback = "problem" if each.number == 0 or each.number in request.pinned else None
                 if (section := SECTIONS.get(text.partition(" ")[0], fallback)) and each.number not in request.dropped:
                     items.append(Item(section=section, kind="text", text=text, comment=each.number))
-            yield Summary(id=request.thread.id, items=items, sure=True, outcome=outcome_of(request.thread))
+            summary = Summary(id=request.thread.id, items=items, sure=True, outcome=outcome_of(request.thread))
+            yield corrected(summary, request)
 
 
 class Bot:
@@ -79,6 +81,8 @@ class Bot:
         self.database = folder / "bugbrief.db"
         self.engine = engine or ScriptedEngine()
         self.dry_run = False
+        self.ahead = timedelta()
+        """How far the bot's clock is ahead of the tracker's."""
         self.tables = ""
         self.keys = {"maintainers": [tracker.account("mia")]}
         self.shown = []
@@ -87,7 +91,7 @@ class Bot:
         self._worker = None
 
     def now(self):
-        return self.tracker.now
+        return self.tracker.now + self.ahead
 
     def write_config(self):
         self.path.write_text(f"dry_run = {str(self.dry_run).lower()}\n" + self.tracker.toml(**self.keys) + self.tables)

@@ -55,7 +55,6 @@ def test_a_command_is_found_as_people_type_it(body):
         "<!--\n\n/summarize\n\n-->",
         "<blockquote>\n\n/summarize\n\n</blockquote>",
         "<pre>\n/summarize\n</pre>",
-        "/summarizer",
         "/summarize-issue",
         "/summarize.py failed",
         "/summarize/main.c:12",

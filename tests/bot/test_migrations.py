@@ -3,7 +3,6 @@
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
-from importlib.resources import files
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -15,7 +14,7 @@ from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import MetaData, inspect
 
-from bot.store.database import Database, DatabaseError
+from bot.store.database import MIGRATIONS, Database, DatabaseError
 from bot.store.overview import open_to_read
 from bot.store.record import CommandRecord, Source
 from bot.store.store import Store
@@ -23,7 +22,7 @@ from bot.store.tables import metadata
 from connectors.base import ReportId
 from tests.bot.databases import plain_engine
 
-STEPS = [step.revision for step in ScriptDirectory(str(files("migrations"))).walk_revisions()]
+STEPS = [step.revision for step in ScriptDirectory(MIGRATIONS).walk_revisions()]
 NOON = datetime(2026, 5, 1, 12, tzinfo=UTC)
 STORED = NOON.replace(tzinfo=None)
 REPORT = ReportId("acme", "1")
@@ -44,6 +43,7 @@ ROWS["0002"] = ROWS["0001"] | {
     "answers": {"thread": "ab", "answers": {"cd": "{}"}},
     "spending": {"at": STORED, "prompt_tokens": 5, "answer_tokens": 1},
 }
+ROWS["0003"] = ROWS["0002"] | {"reports": ROWS["0002"]["reports"] | {"review": "waiting", "reviewed": ["ab"]}}
 """The same facts, as each schema stored them. A new step needs its own entry, and the old ones stay as they are."""
 
 
@@ -56,7 +56,7 @@ def connected(url):
 def fill(url, step):
     with connected(url) as connection:
         config = Config(attributes={"connection": connection})
-        config.set_main_option("script_location", str(files("migrations")))
+        config.set_main_option("script_location", str(MIGRATIONS))
         command.upgrade(config, step)
         for name, table in tables_in(connection).items():
             if name != "alembic_version":

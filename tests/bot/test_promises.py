@@ -221,7 +221,9 @@ def test_what_a_person_did_to_the_summary_stands_until_a_maintainer_asks(tracker
         getattr(tracker, action)(report, summary.id)
     tracker.comment(report, "ben", "Cause: a lock is never released.")
     assert bot.settle() + bot.say(report, "rita", "/summarize") + bot.poll(days=8) == []
-    assert bot.say(report, "mia", "/summarize")
+    if action in bodies:
+        assert bot.say(report, "mia", "/summarize") + bot.say(report, "mia", "/summarize on") == []
+    assert bot.say(report, "mia", "/summarize" + " reset" * (action in bodies))
     assert "never released" in tracker.bot_comments(report)[-1].body
     assert "own words" not in tracker.bot_comments(report)[-1].body
 
@@ -359,8 +361,11 @@ def test_work_survives_a_model_that_cannot_be_loaded(tracker, bot):
 
 def test_a_report_that_is_gone_is_let_go(tracker, bot, report):
     tracker.remove(report)
+    assert bot.poll(days=1) + bot.poll(days=13) == []
+    assert bot.record(report).due_at
     assert bot.poll(days=1) == []
     assert bot.record(report).due_at is None
+    assert "can no longer be read" in bot.notices()[0]
 
 
 @on("github")

@@ -24,7 +24,7 @@ def test_an_edited_source_is_mended_without_a_lull(tracker, bot, report):
     tracker.edit(report, tracker.bug(report).posts[2].id, "Never mind.")
     bot.lose_database()
     assert bot.poll() == ["edit"]
-    assert bot.notices() == []
+    assert "was edited after the bot quoted it" in bot.notices()[0]
 
 
 @on("github")

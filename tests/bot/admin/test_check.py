@@ -39,7 +39,7 @@ def test_a_report_that_has_its_summary_is_not_counted_and_the_database_is_untouc
         (lambda tracker, bot: setattr(tracker, "scopes", "gist"), 1, "scope public_repo"),
         (lambda tracker, bot: tracker.repositories[tracker.project].update(archived=True), 1, "is archived"),
         (lambda tracker, bot: bot.keys.update(projects=["acme/typo", tracker.project]), 1, "acme/typo"),
-        (lambda tracker, bot: bot.database.write_text("no database" * 99), 1, "Check `database`"),
+        (lambda tracker, bot: bot.database.write_text("no database" * 99), 1, "stop the bot and delete it"),
     ],
 )
 def test_each_failure_is_one_line_that_names_the_fix(tracker, bot, admin, spoil, exit_code, words):

@@ -144,8 +144,8 @@ def test_the_footer_offers_help_only_where_an_edit_can_give_it():
     assert "/summarize help" not in body
 
 
-def test_usage_names_comments_as_the_tracker_shows_them():
-    assert "pin LINK" in render(*STORY, usage=True)
+def test_usage_lists_the_commands_and_is_no_line():
+    assert "pin fix" in render(*STORY, usage=True)
     assert "pin N" in render(*STORY, dialect=BUGZILLA, usage=True)
     assert material(render(*STORY, usage=True)) == material(render(*STORY))
 

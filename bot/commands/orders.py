@@ -1,0 +1,122 @@
+"""The sum of a report's commands. Pure."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from bot.commands.effects import Effect
+from bot.commands.parse import Verb
+from bot.commands.permissions import ANYONE, MAINTAINERS, Ask, id_of, may_ask, rank_of
+from bot.config.settings import Policy
+from bot.render.mistakes import Mistake
+from bot.store.record import CommandRecord, digest
+from summarizer.summary import Corrections, Item, Words
+
+_SCALES: dict[Verb, float] = {"short": 0.5, "long": 2}
+
+
+@dataclass(frozen=True)
+class Orders:
+    off_by: int = ANYONE
+    """The rank of whoever switched the report off. Nobody of a lower one switches it on again."""
+    off_at: datetime | None = None
+    """When `off` was last said, even if it no longer holds."""
+    scale: float = 1
+    pinned: frozenset[str] = frozenset()
+    dropped: frozenset[str] = frozenset()
+    corrections: Corrections = Corrections()  # noqa: RUF009 (it is a tuple)
+    steps: tuple[str, ...] = ()
+    """A digest of each command behind the corrections, in order."""
+    pinned_lines: tuple[Item, ...] = ()
+    """All that those commands pinned, whether or not a later one took it back."""
+    reset_by: str = ""
+    """The comment with the last `reset`."""
+    usage: bool = False
+    mistake: tuple[Mistake, str] | None = None
+    """What was wrong with the last command of a maintainer, and its address."""
+    asked: bool = False
+    """Someone awaits an answer, so there is no lull to wait for."""
+    summoned: bool = False
+    """Someone wants the summary, and may have a new comment posted."""
+    wants_help: bool = False
+    """The same for the usage note."""
+    maintainer_at: datetime | None = None
+    """When a maintainer asked who still awaits the summary."""
+    reset_at: datetime | None = None
+    """The same, if they said `reset`."""
+
+    @property
+    def off(self) -> bool:
+        return self.off_by > ANYONE
+
+    @property
+    def by_maintainer(self) -> bool:
+        """That overrides a deletion and the wait between reposts."""
+        return self.maintainer_at is not None
+
+
+def obey(orders: Orders, ask: Ask, effects: Sequence[Effect], record: CommandRecord, policy: Policy) -> Orders:
+    """The orders that stand after one more comment, given the effects of what its author may say."""
+    if record.status == "denied":
+        return orders
+    rank = rank_of(ask, maintainer=record.maintainer)
+    # Strangers who use up a report's cap must not keep its reporter from stopping the bot.
+    effects = [
+        each for each in effects if not each.void and (record.status != "capped" or each.verb in ("off", "optout"))
+    ]
+    for effect in effects:
+        orders = _apply(orders, effect, ask, rank)
+    verbs = {each.verb for each in effects}
+    if verbs:
+        orders = replace(orders, usage="help" in verbs)
+    if rank == MAINTAINERS:
+        orders = replace(orders, mistake=(record.mistake, ask.url) if record.mistake else None)
+    if record.status not in ("pending", "queued"):
+        return orders
+    wanted = bool(verbs - {"off", "optout", "help"})
+    return replace(
+        orders,
+        asked=orders.asked or (record.status == "pending" and bool(verbs)),
+        summoned=orders.summoned or wanted,
+        wants_help=orders.wants_help or ("help" in verbs and may_ask(rank, policy)),
+        maintainer_at=ask.at if wanted and record.maintainer else orders.maintainer_at,
+        reset_at=ask.at if "reset" in verbs else orders.reset_at,
+    )
+
+
+def _apply(orders: Orders, effect: Effect, ask: Ask, rank: int) -> Orders:
+    ids = frozenset(map(id_of, effect.comments))
+    match effect.verb:
+        case "off":
+            return replace(orders, off_by=max(rank, orders.off_by), off_at=ask.at)
+        case "pin" if ids:
+            return replace(orders, pinned=orders.pinned | ids, dropped=orders.dropped - ids)
+        case "drop" if ids:
+            whole = [Words(each.number, 0, len(each.body)) for each in effect.comments]
+            corrections = _unpinned(orders.corrections, whole)
+            return replace(orders, pinned=orders.pinned - ids, dropped=orders.dropped | ids, corrections=corrections)
+        case "pin" | "drop" | "unmark" | "note":
+            return _corrected(orders, effect.corrections, digest(ask.key))
+        case "reset":
+            fresh = Orders(orders.off_by, orders.off_at, reset_by=ask.comment)
+            waiting = {name: getattr(orders, name) for name in ("asked", "summoned", "wants_help", "maintainer_at")}
+            return replace(fresh, reset_at=orders.reset_at, **waiting)
+        case "help" | "optout":
+            return orders
+    # Whoever may say `on` means it too when they ask for the summary.
+    return replace(orders, off_by=ANYONE, scale=_SCALES.get(effect.verb, orders.scale))
+
+
+def _corrected(orders: Orders, new: Corrections, step: str) -> Orders:
+    old = _unpinned(orders.corrections, new.displaced)
+    corrections = Corrections(
+        old.pins + new.pins, old.dropped + new.dropped, old.unmarked + new.unmarked, old.fix_known or new.fix_known
+    )
+    lines = (*orders.pinned_lines, *(pin.item for pin in new.pins))
+    return replace(orders, corrections=corrections, steps=(*orders.steps, step), pinned_lines=lines)
+
+
+def _unpinned(corrections: Corrections, words: Sequence[Words]) -> Corrections:
+    """Of two commands on the same words, the later holds."""
+    kept = (pin for pin in corrections.pins if not any(one.meets(other) for one in pin.words for other in words))
+    return corrections._replace(pins=tuple(kept))

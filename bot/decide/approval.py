@@ -1,0 +1,58 @@
+"""Under `post_when = "approved"`: which parts of a draft nobody has seen, and what may go out without them. Pure."""
+
+from collections.abc import Set
+
+from bot.decide.report_state import ReportState
+from bot.render.lines import NO_FIX
+from bot.render.readback import Entry, Mark, entries_of, named, says_no_fix, with_entries
+from bot.store.record import digest
+
+_COMMENT, _NO_FIX = digest("a comment"), digest(NO_FIX)
+
+
+def unseen(state: ReportState, body: str) -> frozenset[str]:
+    """A digest of each part that is not yet public, and that no maintainer's command or approval covers."""
+    public = _parts(old) if (old := _public(state)) else {}
+    new = {part for part, sources in _parts(body).items() if part not in public and not _commanded(state, sources)}
+    return frozenset() if state.approved and new == set(state.record.reviewed) else frozenset(new)
+
+
+def meanwhile(state: ReportState, body: str, waiting: Set[str]) -> str | None:
+    """The draft without its `waiting` parts. A line whose successor waits stays, unless it must go."""
+    if _COMMENT in waiting:
+        return None
+    old = {_key(each): kept for each in entries_of(_public(state) or "") if (kept := state.may_stay(each))}
+    lines, held = list[Entry](), set()
+    for entry in entries_of(body):
+        marks = [mark for mark in entry.marks if _key(entry, mark) not in waiting]
+        before = old.pop(_key(entry), None)
+        if _key(entry) in waiting:
+            held.add(entry.section)
+        else:
+            lines.append(before if before and marks != entry.marks else entry.with_marks(marks))
+    staying = (entry for entry in old.values() if entry.section in held)
+    return with_entries(body, [*staying, *lines], state.record.numbers, no_fix=_NO_FIX not in waiting)
+
+
+def _public(state: ReportState) -> str | None:
+    """Where comments cannot be edited, a summary is withdrawn before it is replaced."""
+    summary = state.own.standing or (state.own.main if state.exposed else None)
+    return summary.body if summary else None
+
+
+def _parts(body: str) -> dict[str, str]:
+    """The comment as such, each line and each mark, with the citations of the comments behind it."""
+    parts = {_COMMENT: ""} | ({_NO_FIX: ""} if says_no_fix(body) else {})
+    for entry in entries_of(body):
+        parts |= {_key(entry): entry.sources} | {_key(entry, mark): mark.source for mark in entry.marks}
+    return parts
+
+
+def _key(entry: Entry, mark: Mark | None = None) -> str:
+    return digest(f"{entry.key} {mark.words if mark else ''}")
+
+
+def _commanded(state: ReportState, sources: str) -> bool:
+    """A maintainer's command covers what the thread held when they gave it, and nothing that someone added since."""
+    at, comments = state.orders.maintainer_at, state.request.thread.comments
+    return at is not None and not named(sources, [each for each in comments if (each.edited or each.created) > at])

@@ -1,0 +1,33 @@
+"""Why a command was not carried out, in our own words alone, since they may go into the summary."""
+
+from typing import Literal
+
+Mistake = Literal[
+    "unknown",
+    "no_target",
+    "no_section",
+    "no_text",
+    "no_comment",
+    "no_words",
+    "whole_summary",
+    "unquotable",
+    "opted_out",
+    "edited",
+    "rewritten",
+    "pull_request",
+]
+
+MISTAKES: dict[Mistake, str] = {
+    "unknown": "it is no known command; `/summarize help` lists them",
+    "no_target": "it needs the words quoted above it",
+    "no_section": "it needs one of `problem`, `steps`, `cause`, `fix`, `disputed` and `status`",
+    "no_text": "it needs the words of the note",
+    "no_comment": "it names no comment of this thread; give a number that the summary shows, or a link",
+    "no_words": "the quoted words are in no earlier comment",
+    "whole_summary": "it quotes the whole summary; quote only the line",
+    "unquotable": "the words are over 70, or hold a secret or abuse",
+    "opted_out": "the author has opted out",
+    "edited": "the comment was edited after the pin",
+    "rewritten": "the summary was edited by hand, and only `/summarize reset` writes over that",
+    "pull_request": "only issues are summarized",
+}

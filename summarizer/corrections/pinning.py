@@ -1,0 +1,103 @@
+"""Make a line of exactly the words that a maintainer chose."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from summarizer.corrections.matching import letters, places
+from summarizer.summary import CUT, Item, Pin, Section, Words
+from summarizer.text import cues
+from summarizer.text.parsing.units import Unit
+from summarizer.text.posts import Post, parse_thread, words_of
+from summarizer.text.quoting import quote
+from summarizer.text.thoughts import Thought, Thoughts
+from summarizer.thread import Comment, Thread
+from summarizer.trust.rules import may_quote
+from summarizer.trust.secrets.check import private_keys
+
+_MARKUP = re.compile(r"^[ \t]*(?:```|~~~).*$|[\\`]|\*\*", re.MULTILINE)
+_SPACE = re.compile(r"\s")
+
+
+@dataclass(frozen=True)
+class Match:
+    """A place at which an author says the quoted words. `units` are positions in the post."""
+
+    post: Post
+    words: list[Words]
+    units: list[int]
+
+
+def matches(quotation: str, comments: Sequence[Comment], thread: Thread) -> list[Match]:
+    """The places that fit best, oldest first. What a comment only quotes from another does not count."""
+    found = [match for comment in comments for match in _matches(quotation, comment, thread)]
+    # Links and references tell apart what the letters alone do not.
+    wanted = set(words_of(quotation))
+    fits = [len(wanted.intersection(words_of(_text(match)))) for match in found]
+    return [match for match, fit in zip(found, fits, strict=True) if fit == max(fits)]
+
+
+def pin_of(match: Match, section: Section, thread: Thread, *, with_snippet: bool = True) -> Pin | None:
+    """None if the words are too many for a line, or hold a secret or abuse. The maintainer answers for any advice."""
+    comment, units = match.post.comment, list(match.post.units)
+    first, last = match.units[0], match.units[-1]
+    shown = {*match.units, *(at for at in range(first, last) if not letters(units[at].text))}
+    shown |= set(_snippet_after(match.post, last) if with_snippet else ())
+    for at in match.units:
+        units[at] = _cut_to(units[at], match.words, comment.body)
+    words = tuple(Words(comment.number, units[at].start, units[at].end) for at in sorted(shown))
+    if any(each.meets(Words(comment.number, *key)) for key in private_keys(comment.body) for each in words):
+        return None
+    thought = Thought(range(first, first + 1), tuple(shown - {first}), "", False, False, last + 1, None)
+    quotation = quote(comment.body, units, thought)
+    if quotation is None or not may_quote(quotation.text, comment, thread, vouched=True):
+        return None
+    return Pin(Item(section=section, **quotation._asdict(), comment=comment.number, pinned="words"), words)
+
+
+def is_all_in(pin: Pin, quotation: str) -> bool:
+    """Whether the line holds nothing but what the quotation does, to the last sign and address."""
+    return not pin.item.omitted and all(_bare(piece) in _bare(quotation) for piece in pin.item.text.split(CUT))
+
+
+def _matches(quotation: str, comment: Comment, thread: Thread) -> Iterator[Match]:
+    if found := list(places(quotation, comment)):
+        *_, post = parse_thread(thread.model_copy(update={"comments": (*thread.comments[:1], comment)}))
+        spans = [Words(comment.number, unit.start, unit.end) for unit in post.units]
+        for words in found:
+            if units := [at for at, span in enumerate(spans) if any(map(span.meets, words))]:
+                yield Match(post, words, units)
+
+
+def _text(match: Match) -> str:
+    return " ".join(match.post.units[at].text for at in match.units)
+
+
+def _snippet_after(post: Post, last: int) -> Iterator[int]:
+    """The code, log or link that stands right below a unit."""
+    thoughts = Thoughts(post)
+    for at in range(last + 1, len(post.units)):
+        unit = post.units[at]
+        if not (unit.cut_above or (thoughts.adjoins(at) and (unit.kind != "text" or cues.is_link(unit.text)))):
+            return
+        yield at
+
+
+def _cut_to(unit: Unit, words: Sequence[Words], body: str) -> Unit:
+    """A sentence less what was not chosen. A word that was chosen in part stays whole, and so does a snippet."""
+    if unit.kind != "text":
+        return unit
+    inside = [each for each in words if each.start < unit.end and unit.start < each.end]
+    edges = [unit.start, *(edge for each in inside for edge in (each.start, each.end)), unit.end]
+    cuts = []
+    for start, end in list(pairwise(edges))[::2]:
+        if spaces := [found.start() for found in _SPACE.finditer(body, start, max(start, end))]:
+            cut = (start if start == unit.start else spaces[0] + 1, end if end == unit.end else spaces[-1])
+            cuts += [cut] * bool(letters(body[slice(*cut)]))
+    struck = [old for old in unit.cuts if not any(old[0] < end and start < old[1] for start, end in cuts)]
+    return replace(unit, cuts=tuple(sorted([*cuts, *struck])))
+
+
+def _bare(text: str) -> str:
+    return " ".join(_MARKUP.sub("", text).split()).rstrip(".,:;!?")
