@@ -7,8 +7,7 @@ from typing import Literal, Protocol
 
 from summarizer.thread import Comment, Thread
 
-COMMAND_STEM = "summari"
-COMMAND_STEMS = (COMMAND_STEM, "/sum")
+COMMAND_STEMS = ("summari", "/sum")
 """Every command, and every near miss of one, holds one of these in some letter case."""
 
 COMMAND_LIFE = timedelta(days=1)
@@ -55,6 +54,8 @@ class Changes:
     cursor: str
     faults: tuple[str, ...] = ()
     """The bad input that was passed over. It is named at every poll until someone mends it."""
+    posted: tuple[tuple[ReportId, "OwnComment"], ...] = ()
+    """The account's own comments that the poll met, where the listing shows them."""
 
 
 @dataclass(frozen=True)

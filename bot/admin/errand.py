@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
-from functools import cached_property
 from typing import TypeVar
 
 import structlog
@@ -12,6 +11,7 @@ from bot.commands.permissions import DAY
 from bot.run.worker import Worker
 from connectors.base import Change, Connector
 from connectors.errors import RateLimitError
+from connectors.pauses import next_pause
 from summarizer.errors import BugbriefError
 
 log = structlog.get_logger(__name__)
@@ -30,9 +30,9 @@ class Errand:
     project: str
     errors: list[BugbriefError] = field(default_factory=list)
 
-    @cached_property
+    @property
     def connector(self) -> Connector:
-        return self.worker.connect()
+        return self.worker.connected()
 
     def survey(self, within: timedelta | None, min_replies: int) -> list[Change]:
         """The reports that may be that long, latest change first. The bot's own cursor stays where it is."""
@@ -68,4 +68,4 @@ class Errand:
                 return call()
             except RateLimitError as error:
                 log.info("waiting", reason=str(error))
-                wait = max(min(error.wait, DAY), timedelta(seconds=1))
+                wait = max(min(next_pause(error, wait), DAY), timedelta(seconds=1))

@@ -1,10 +1,12 @@
 """What the database knows of one tracker, as the admin sees it. Nothing here changes a row."""
 
+import json
 from collections import Counter
 from collections.abc import Collection, Sequence
 from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import chain
 from typing import Any
 
 from sqlalchemy import URL, ColumnElement, Row, Select, Table, and_, func, select
@@ -12,6 +14,7 @@ from sqlalchemy import URL, ColumnElement, Row, Select, Table, and_, func, selec
 from bot.store.database import IN_MEMORY, Database, file_of
 from bot.store.tables import notices, projects, reports, writes
 from connectors.base import Quota, ReportId
+from connectors.settings import TrackerSettings
 
 
 def open_to_read(url: URL) -> AbstractContextManager[Database]:
@@ -45,6 +48,16 @@ class Overview:
             return ProjectState(row.polled_at, row.paused_until, row.error, quota)
         return ProjectState()
 
+    def listed(self, pattern: str) -> list[str]:
+        """The projects that fitted the pattern at the last poll."""
+        rows = self._rows(select(projects.c.cursor).where(self._within(projects, [pattern])))
+        return [name for row in rows for name in json.loads(row.cursor or "[]")]
+
+    def served(self, settings: TrackerSettings) -> list[str]:
+        """The entries of `projects`, and what fitted each pattern among them."""
+        fitted = (self.listed(each) for each in settings.projects if each not in settings.named)
+        return list(dict.fromkeys([*settings.projects, *filter(settings.covers, chain.from_iterable(fitted))]))
+
     def pending(self, project: str) -> Counter[str]:
         """How many reports await each kind of work. The slow recheck, which every summary awaits, is left out."""
         return self._tally(reports, "work", [project], reports.c.work != "recheck")
@@ -67,6 +80,11 @@ class Overview:
     def summarized(self, project: str) -> list[ReportId]:
         """The reports on which text of the bot's may be on show."""
         query = select(reports.c.number).where(self._within(reports, [project]), reports.c.watched)
+        return [ReportId(project, row.number) for row in self._rows(query.order_by(reports.c.number))]
+
+    def drafts(self, project: str) -> list[ReportId]:
+        """The reports whose draft awaits a review."""
+        query = select(reports.c.number).where(self._within(reports, [project]), reports.c.review == "waiting")
         return [ReportId(project, row.number) for row in self._rows(query.order_by(reports.c.number))]
 
     def failing(self, project: str) -> Sequence[Row[*tuple[Any, ...]]]:

@@ -1,5 +1,7 @@
 """The local GitHub's JSON, with every field that the OpenAPI description requires."""
 
+from zlib import crc32
+
 _ASSOCIATIONS = {"maintainer": "MEMBER", "contributor": "CONTRIBUTOR", None: "NONE"}
 _REACTIONS = ("+1", "-1", "laugh", "confused", "heart", "hooray", "eyes", "rocket")
 _EPOCH = "2020-01-01T00:00:00Z"
@@ -39,7 +41,7 @@ class Replies:
         url = f"{self.api}/users/{login}"
         kind = "Bot" if bot or login.endswith("[bot]") else "User"
         fields = {"login": login, "type": kind, "gravatar_id": "", "site_admin": False}
-        return _node(7, url, f"{self.web}/{login}") | _links(url, _USER_LINKS) | fields
+        return _node(crc32(login.encode()), url, f"{self.web}/{login}") | _links(url, _USER_LINKS) | fields
 
     def profile(self, login):
         return (
@@ -49,7 +51,8 @@ class Replies:
             | {"created_at": _EPOCH, "updated_at": _EPOCH, "user_view_type": "public"}
         )
 
-    def repository(self, name, settings):
+    def repository(self, project, name, settings):
+        """`project` is its first name, which stays its id."""
         url = f"{self.api}/repos/{name}"
         owner, short = name.split("/")
         return (
@@ -60,6 +63,7 @@ class Replies:
             | dict.fromkeys(["fork", "has_projects", "has_wiki", "has_pages", "has_discussions", "disabled"], False)
             | dict.fromkeys(["created_at", "updated_at", "pushed_at"], _EPOCH)
             | {"name": short, "full_name": name, "owner": self.user(owner), "default_branch": "main"}
+            | {"node_id": f"R_{project}", "has_downloads": False}
             | {"visibility": "private" if settings["private"] else "public"}
             | settings
         )
@@ -147,6 +151,7 @@ class Replies:
     def _post(self, url, post):
         counts = {name: post.reactions.get(name, 0) for name in _REACTIONS}
         counts["eyes"] += post.acknowledged
+        counts["confused"] += post.confused
         return {
             "user": self.user(post.author, post.bot),
             "body": post.body,

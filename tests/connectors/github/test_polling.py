@@ -4,10 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from connectors import registry
 from connectors.errors import AccessError
-from connectors.github.account import Account
-from connectors.github.api import Api
-from connectors.github.connector import GitHubConnector
 from connectors.github.settings import GitHubSettings
 from tests.connectors.threads import Poller, make_thread
 from tests.servers.github import GitHubServer
@@ -19,10 +17,26 @@ def poll(tracker, connector):
     return Poller(tracker, connector)
 
 
-def test_pull_requests_and_their_comments_are_skipped(tracker, poll):
+@pytest.mark.parametrize(
+    ("author", "body", "listed"),
+    [
+        ("ana", "Thanks.\n /Sumarize", True),
+        ("ana", "@summary-bot summarize", True),
+        ("ana", "To summarize: it works.", False),
+        ("review[bot]", "/summarize", False),
+    ],
+)
+def test_a_pull_request_is_listed_only_for_what_looks_like_a_command(tracker, poll, author, body, listed):
     pull = tracker.load(make_thread())
     tracker.update(pull, extra={"pull": True})
-    tracker.comment(pull, "ana", "/summarize")
+    tracker.comment(pull, author, body)
+    assert [(each.report, each.commanded, each.open) for each in poll().values()] == [(pull, True, False)] * listed
+
+
+def test_a_clock_that_runs_ahead_starts_no_cursor_in_the_future(tracker, poll, report):
+    poll.since = tracker.now + timedelta(days=23)
+    tracker.comment(report, "ana", "/summarize")
+    assert poll()[report].commanded
     assert poll() == {}
 
 
@@ -110,8 +124,8 @@ def test_a_poll_lists_exactly_the_issues_commented_on_since_the_last(steps):
     with GitHubServer() as tracker:
         tracker.advance()
         reports = [tracker.load(make_thread(0)) for _ in range(3)]
-        api = Api(GitHubSettings.model_validate(tracker.table()), None)
-        poll, changed = Poller(tracker, GitHubConnector(Account(api, ""))), set(reports)
+        anonymous = GitHubSettings.model_validate(tracker.table() | {"token_env": None})
+        poll, changed = Poller(tracker, registry.connect(anonymous)), set(reports)
         for seconds, index, polls in steps:
             tracker.advance(seconds=seconds)
             poll.since = tracker.now - timedelta(days=1000)
