@@ -7,8 +7,10 @@ from itertools import groupby, tee
 from threading import RLock
 from typing import Protocol
 
+from summarizer.batching import batched
 from summarizer.corrections.applying import corrected
 from summarizer.errors import BugbriefError, ModelError
+from summarizer.failures import cause_of, enough_memory
 from summarizer.limits import check
 from summarizer.outcome import outcome_of
 from summarizer.readers.llm.ledger import Ledger, MemoryLedger
@@ -74,8 +76,9 @@ class Summarizer:
                 continue
             for batch in batches(alike, _BATCH_COMMENTS):
                 summaries: list[Summary | BugbriefError] = []
+                comments = sum(len(request.thread.comments) for request in batch)
                 try:
-                    with self._lock:
+                    with self._lock, enough_memory(f"summarize {comments:,} comments"):
                         summaries.extend(self.load(method).summarize(list(map(_without_dropped, batch))))
                 except Exception:
                     yield from summaries  # What was done before the failure need not be done again.
@@ -106,20 +109,14 @@ class Summarizer:
 
 @contextmanager
 def loading(method: Method, encoder: str | None) -> Iterator[None]:
-    """Turns a failure to load a model into a `ModelError` that names the fix."""
+    """Turns a failure to load a model into a `ModelError`."""
     try:
-        yield
+        with enough_memory(f"load the model of the {method} method"):
+            yield
     except BugbriefError:
         raise
-    except Exception as error:  # The hub, the tokenizer and safetensors share no error type.
-        cause = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
-        if encoder:
-            fix = f"The folder {encoder} must hold tokenizer.json and model.safetensors of all-MiniLM-L6-v2."
-        else:
-            fix = (
-                "The first run downloads the text encoder from huggingface.co. Offline, set `encoder` to a copy of it."
-            )
-        raise ModelError(f"Cannot load the model of the {method} method: {cause}. {fix}") from error
+    except Exception as error:  # torch and safetensors share no error type.
+        raise ModelError(f"Cannot load the model of the {method} method: {cause_of(error)}.") from error
 
 
 def _without_dropped(request: Request) -> Request:
@@ -141,13 +138,4 @@ def _within_limits(request: Request) -> Request:
 
 def batches(requests: Iterable[Request], comments: int) -> Iterator[list[Request]]:
     """Runs of requests with about so many comments each."""
-    batch: list[Request] = []
-    size = 0
-    for request in requests:
-        batch.append(request)
-        size += len(request.thread.comments) + 1
-        if size >= comments:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+    return batched(requests, comments, lambda request: len(request.thread.comments) + 1)

@@ -17,7 +17,7 @@ from summarizer.engine import Summarizer, batches
 from summarizer.errors import ModelError
 from summarizer.summary import Device, Request, Summary
 
-_MOST_WORKERS = 8  # By default. Each takes about 0.5 GB.
+_MOST_WORKERS = 8  # By default. Each takes about 0.6 GB.
 _BATCH_COMMENTS = 150
 _BATCHES_PER_WORKER = 3  # Fewer do not pay for loading a model.
 

@@ -1,5 +1,7 @@
 """Choosing a device, and running out of memory. The GPUs are stand-ins, so that these tests run without one."""
 
+from unittest.mock import Mock
+
 import pytest
 import torch
 
@@ -8,6 +10,7 @@ from summarizer.batching import batched
 from summarizer.engine import Summarizer
 from summarizer.errors import ModelError
 from summarizer.failures import enough_memory
+from summarizer.readers.builtin import reader
 from summarizer.summary import Request
 from tests.summarizer.threads import EXAMPLES
 
@@ -63,15 +66,30 @@ def test_a_large_job_on_a_gpu_stays_in_one_process(gpu, monkeypatch, kind):
     assert (len(set(engines)), list(served)) == (1, requests)
 
 
+@pytest.mark.parametrize(
+    ("fault", "message"),
+    [
+        (torch.OutOfMemoryError("CUDA out of memory."), "The GPU has too little free memory to load the model"),
+        (RuntimeError("The file is damaged."), "Cannot load the model of the brief method: The file is damaged.$"),
+    ],
+)
+def test_only_a_missing_encoder_gets_the_advice_about_downloading(monkeypatch, fault, message):
+    monkeypatch.setattr(reader, "Vectors", Mock(side_effect=fault))
+    with pytest.raises(ModelError, match=message):
+        Summarizer("cpu").load()
+
+
 def test_a_folder_without_the_encoder_is_named(tmp_path):
     with pytest.raises(ModelError, match=f"text encoder: .*The folder {tmp_path} must hold"):
         Summarizer("cpu", str(tmp_path)).load()
 
 
-@pytest.mark.parametrize("allocate", [lambda: torch.empty(2**60, dtype=torch.uint8), lambda: bytearray(2**60)])
-def test_a_failed_allocation_is_one_clear_line(allocate):
-    with pytest.raises(ModelError, match=r"^There is too little memory to go on\."), enough_memory("go on"):
-        allocate()
+@pytest.mark.parametrize("allocate", [lambda *_: torch.empty(2**60, dtype=torch.uint8), lambda *_: bytearray(2**60)])
+def test_a_failed_allocation_is_one_clear_line(summarizer, monkeypatch, allocate):
+    monkeypatch.setattr(reader, "build_graph", allocate)
+    size = len(EXAMPLES[0].comments)
+    with pytest.raises(ModelError, match=f"^There is too little memory to summarize {size} comments"):
+        list(summarizer.summarize([Request(EXAMPLES[0])]))
 
 
 @pytest.mark.parametrize(
