@@ -1,6 +1,6 @@
 """The seeded simulation of people and faults, on every local tracker. Exits with 1 at the first broken promise.
 
-python -m benchmarks.simulation [--steps 10000] [--seed 1] [--tracker NAME]
+python -m benchmarks.simulation [--steps 10000] [--seed 1] [--tracker NAME] [--approvals]
 """
 
 import argparse
@@ -20,12 +20,15 @@ def main() -> None:
     parser.add_argument("--steps", type=int, default=10_000)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--tracker", choices=TRACKERS, action="append")
+    parser.add_argument("--approvals", action="store_true", help='Run under post_when = "approved".')
     arguments = parser.parse_args()
     structlog.configure(processors=[], logger_factory=structlog.ReturnLoggerFactory())
     for name in arguments.tracker or TRACKERS:
         with TRACKERS[name]() as tracker, tempfile.TemporaryDirectory() as folder:
             try:
-                counts = Simulation(tracker, Path(folder), arguments.seed).run(arguments.steps)
+                counts = Simulation(tracker, Path(folder), arguments.seed, approvals=arguments.approvals).run(
+                    arguments.steps
+                )
             except BrokenPromise as error:
                 sys.exit(f"{name}: {error}")
         print(

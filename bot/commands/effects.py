@@ -91,8 +91,10 @@ class Effects:
         return Effect("pin", (), Corrections(pins), next((each for each in results if isinstance(each, str)), None))
 
     def _pinned(self, line: Quoted, section: Section, ask: Ask) -> Pin | Mistake:
-        # Anyone can edit the same words into an older comment.
-        found = sorted(self._matches(line, ask), key=lambda match: _edited_since(match.post.comment, ask))
+        # Whoever said it first is meant, and anyone can edit the same words into an older comment.
+        found = sorted(
+            self._matches(line, ask), key=lambda match: match.post.comment.edited or match.post.comment.created
+        )
         if not found:
             return "no_words"
         if (comment := found[0].post.comment).opted_out:

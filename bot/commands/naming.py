@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from bot.commands.permissions import Ask, id_of
-from bot.render.marker import Number, fingerprint, numbers_in
+from bot.render.marker import Number, numbers_in
 from bot.render.readback import printed_numbers
+from bot.store.record import digest
 from connectors.base import OwnComment
 from summarizer.thread import Comment
 
@@ -75,16 +76,23 @@ class Names:
         return fresh
 
     def _namesake(self, tag: str) -> Comment | None:
-        return next((each for each in self.comments if _tag(each).endswith(f".{tag.rpartition('.')[2]}")), None)
+        """The comment that had this tag before a transfer. Its text tells apart two that were written at once."""
+        _, origin, text = tag.rsplit(".", 2)
+        found = [each for each in self.comments if _origin(each) == origin]
+        return next((each for each in found if len(found) == 1 or digest(each.body).startswith(text)), None)
 
 
 def _tag(comment: Comment) -> str:
-    """A comment's id, and a digest of what it keeps when it gets a new one."""
-    return f"{id_of(comment)}.{fingerprint(f'{comment.author} {comment.created}')}"
+    """A comment's id, and digests of what it keeps when it gets a new one."""
+    return f"{id_of(comment)}.{_origin(comment)}.{digest(comment.body)[:4]}"
+
+
+def _origin(comment: Comment) -> str:
+    return digest(f"{comment.author} {comment.created}")[:8]
 
 
 def _id(tag: str) -> str:
-    return tag.rpartition(".")[0]
+    return tag.rsplit(".", 2)[0]
 
 
 def _same_link(typed: str, url: str) -> bool:

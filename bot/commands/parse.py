@@ -172,7 +172,8 @@ def _inert_lines(lines: list[str]) -> set[int]:
     for index, line in enumerate(prose):
         if closer or line.startswith("`"):
             inert.add(index)
-        closer = _closer_awaited(line.lower(), closer)
+        if closer or not _QUOTE_SIGN.match(line):  # What opens in a quote ends with it.
+            closer = _closer_awaited(line.lower(), closer)
     return inert
 
 

@@ -1,4 +1,4 @@
-"""A report that has moved, or whose project is spelled anew, keeps what was known of it."""
+"""A report that has moved, or whose project has a new name, keeps what was known of it."""
 
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -17,6 +17,8 @@ def follow(record: Record, connector: Connector, store: Store, settings: Tracker
     try:
         return connector.read(record.report)
     except MovedError as error:
+        spellings = {project.lower(): project for project in settings.projects}
+        error.to = replace(error.to, project=spellings.get(error.to.project.lower(), error.to.project))
         if not record.watched or settings.covers(error.to.project) or store.record(error.to).version:
             raise
         return connector.read(error.to)
@@ -24,7 +26,9 @@ def follow(record: Record, connector: Connector, store: Store, settings: Tracker
 
 def inherited(record: Record, report: Report, connector: Connector, store: Store) -> Record | None:
     """The record with all that was learned of this report under another name, if that is newer than its own."""
-    others = sorted(store.namesakes(record, report.lasting_id), key=_last_read, reverse=True) if is_ours(report) else []
+    if report.lasting_id is None or not is_ours(report):
+        return None
+    others = sorted(store.namesakes(record.report, report.lasting_id), key=_last_read, reverse=True)
     newer = (each for each in others if record.replies is None or _last_read(each) > _last_read(record))
     if (other := next((each for each in newer if _is_same(each, record, report, connector)), None)) is None:
         return None

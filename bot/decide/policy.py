@@ -44,7 +44,7 @@ class Decision:
 def triage(change: Change, record: Record, policy: Policy, now: datetime) -> Record:
     """Note a change, and queue the report if it is worth a read."""
     if change.commanded or record.work == "command":
-        return replace(record, work="command", due_at=now)
+        return replace(record, work="command", due_at=min(now, change.updated))
     if record.work and not (record.watched or record.failures or record.gone_since):
         return record
     if not record.watched:
@@ -182,7 +182,7 @@ def _lull(state: ReportState, policy: Policy, now: datetime) -> Decision | None:
 
 
 def _repost(state: ReportState, body: str, old: str, policy: Policy, slot: datetime, now: datetime) -> Decision:
-    if not (state.exposed or state.orders.by_maintainer or state.approved or _has_news(state, body, old)):
+    if not (state.exposed or state.orders.by_maintainer or state.record.review or _has_news(state, body, old)):
         return Decision("no new cause, fix, refutation or resolution to mail people about", current=True)
     decision = _hold_post(state, policy, slot, now) or _post(state, _why_changed(state), now)
     return replace(decision, withdraw=state.exposed)
@@ -202,7 +202,7 @@ def _has_news(state: ReportState, body: str, old: str) -> bool:
 
 def _hold_post(state: ReportState, policy: Policy, slot: datetime, now: datetime) -> Decision | None:
     """Why a new comment, which notifies people, may not be posted now."""
-    if not (state.can_edit or state.orders.by_maintainer or state.approved or state.exposed) and state.own.listed:
+    if not (state.can_edit or state.orders.by_maintainer or state.record.review or state.exposed) and state.own.listed:
         allowed = max(each.created for each in state.own.listed) + state.skew + policy.repost_every
         if allowed > now:
             return Decision("waiting for repost_every to pass", wait=("wait", allowed))

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 _MARKER = re.compile(r"^(?:<!-- |\[)bugbrief ([0-9a-f]{8})(?: -->|\])$", re.MULTILINE)
 _EDITION = re.compile(r" (?:<!-- |\()edition ([0-9a-f]{6})(?: -->|\))\Z")
 _NUMBERS = re.compile(r"^<sub>.*</sub> <!-- numbers ([^<>\n]+) -->", re.MULTILINE)
-_FOOTER = re.compile(r"(?s)(.*\n<sub>[^\n]*</sub>)(?: <!-- numbers [^<>\n]+ -->)?")
+_FOOTER = re.compile(r"(?s)((?:.*\n)?<sub>[^\n]*</sub>)(?: <!-- numbers [^<>\n]+ -->)?")
 
 Number = tuple[str, int, str]
 """The tag of a command's comment, a number in the command, and the tag of the comment which that stood for."""
@@ -39,7 +39,7 @@ def with_numbers(text: str, numbers: Iterable[Number]) -> str:
 
 
 def numbers_in(body: str) -> list[Number]:
-    found = re.findall(r"([\w.-]+):(\d{1,20}):([\w.-]+)", " ".join(_NUMBERS.findall(body)))
+    found = re.findall(r"([\w-]+\.\w+\.\w+):(\d{1,20}):([\w-]+\.\w+\.\w+)", " ".join(_NUMBERS.findall(body)))
     return [(command, int(number), meant) for command, number, meant in found]
 
 

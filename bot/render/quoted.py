@@ -1,6 +1,7 @@
 """Takes our own additions off what someone quoted from a summary, so that the author's words are left. Pure."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from bot.render.lines import CONFIRMED, DISPUTED, LABELS, LEFT_IN_COMMENT, NO_FIX, PLACES
@@ -20,7 +21,7 @@ _MARKS = re.compile(
 )
 _OWN_ROW = re.compile(rf"(?m)^[*_ ]*(?:{'|'.join(map(re.escape, [*PLACES, NO_FIX.rstrip('.')]))})[*_:. ]*$")
 _LABEL = re.compile(
-    rf"[*_]?(?:{'|'.join(LEFT_IN_COMMENT.values())})[*_]?|\A[-*\s]*[*_]?(?:{'|'.join(LABELS.values())}|Steps|List)[*_]?\s*\Z"
+    rf"[*_]?(?:{'|'.join(LEFT_IN_COMMENT.values())})[*_]?|\A[-*\s]*[*_]?(?:{'|'.join(LABELS.values())}|Steps|List)[*_]?\s*(?:·|\Z)"
 )
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 
@@ -33,9 +34,10 @@ class Quoted(NamedTuple):
 def lines_in(quote: str) -> list[Quoted]:
     """Each line of a summary that the quote holds. A quote from any other comment is one line."""
     bullets = [each for each in re.split(r"\n(?=[-*] )", _OWN_ROW.sub("", quote).strip()) if each.strip()]
-    lines = [_line(each) for each in bullets]
-    if any(line.citation for line in lines):
-        return lines
+    starts = [at for at, each in enumerate(bullets) if _CITATION.search(each)]
+    if starts:
+        # A bullet with no citation is a step of the line above it, or the end of a line that is quoted in part.
+        return [_line("\n".join(bullets[start:end])) for start, end in pairwise([*sorted({0, *starts}), None])]
     if mark := _MARKS.match(quote):
         return [Quoted(as_typed(mark["words"]))]
     return [Quoted(as_typed("\n".join(bullets)))] if bullets else []

@@ -195,7 +195,7 @@ class Batch:
         decision, body = after_summarizing(state, summary, whole, policy, self._slot(now), now)
         if self.show_held:
             # What would wait for a lull may then turn out not to be written at all.
-            if decision.write and (early := before_summarizing(state, policy, self._slot(now), now)):
+            if (decision.write or decision.wait) and (early := before_summarizing(state, policy, self._slot(now), now)):
                 decision = early
             if decision.wait or decision.unsure or decision.review:
                 self.show_held(thread.url, decision.reason, whole)

@@ -64,8 +64,7 @@ class Worker:
         projects = self.tracker.settings.projects
         self.store.rewind(self.clock(), LONGEST_BACKOFF)
         paused_until, last = self.store.paused_until(projects), self.store.pause(projects[0])
-        # A pause that ends further off than it was long was stored while the clock ran ahead.
-        if paused_until is None or not self.clock() < paused_until <= self.clock() + (last or DAY) + HOUR:
+        if paused_until is None or paused_until <= self.clock():
             try:
                 self._run(outcome, budget)
                 return self.store.save_pause(projects[0], timedelta()) if last else None
@@ -156,6 +155,8 @@ class Worker:
     def _queue_changes(self, connector: Connector, project: str) -> tuple[str, ...]:
         """Returns the bad input that the poll passed over."""
         policy, now = self.tracker.policy, self.clock()
+        if self.store.cursor(project) is None:
+            self.store.respell(project)
         # A short report with a summary must be listed too.
         fewest = self.store.fewest_replies(project)
         min_replies = policy.min_comments if fewest is None else min(fewest, policy.min_comments)

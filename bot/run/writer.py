@@ -209,7 +209,7 @@ class Writer:
             if state.left_alone and state.undone == "rewrote" and state.orders.by_maintainer and command.maintainer:
                 command = replace(command, mistake="rewritten")
             if command.status == "pending" and (heard or command.mistake) and self.connector.capabilities.can_react:
-                with suppress(GoneError, RefusedError):
+                with suppress(RefusedError):
                     self.connector.acknowledge(self._report, comment, "confused" if command.mistake else "eyes")
             status: CommandStatus = "queued" if queued else "answered" if heard or command.mistake else "stale"
             self.store.save_command(self._record.report, replace(command, status=status))

@@ -57,12 +57,28 @@ class Store:
                 table = column.table
                 ours = [self._at(table)] if "tracker" in table.c else []
                 connection.execute(table.update().where(*ours, column > limit).values({column: now}))
+            for row in connection.execute(
+                select(projects).where(self._at(projects), projects.c.paused_until > ahead)
+            ).all():
+                if row.paused_until > ahead + (timedelta(seconds=row.pause_seconds or 0) or timedelta(days=1)):
+                    self._set_project(connection, row.project, paused_until=None)
 
     # Projects
 
     def cursor(self, project: str) -> str | None:
         rows = self._rows(select(projects).where(self._at(projects, project=project)))
         return rows[0]["cursor"] if rows else None
+
+    def respell(self, project: str) -> None:
+        """Take over all that is stored under this name in another letter case, if nothing is under this one."""
+        alike = and_(func.lower(projects.c.project) == func.lower(project), projects.c.cursor.is_not(None))
+        with self._database.begin() as connection:
+            old = connection.scalar(select(projects.c.project).where(self._at(projects), alike))
+            if old is None or connection.scalar(select(reports.c.number).where(self._at(reports, project=project))):
+                return
+            connection.execute(projects.delete().where(self._at(projects, project=project)))
+            for table in (projects, reports, commands, writes, notices):
+                connection.execute(table.update().where(self._at(table, project=old)).values(project=project))
 
     def save_poll(self, project: str, found: Iterable[Record], cursor: str, now: datetime) -> None:
         """The cursor moves only together with the work that it passes."""
@@ -116,16 +132,11 @@ class Store:
         rows = self._rows(select(reports).where(self._at(reports, **asdict(report))))
         return _RECORD.validate_python({**rows[0], "report": report}) if rows else Record(report)
 
-    def namesakes(self, record: Record, lasting_id: str | None) -> list[Record]:
-        """What may be the same report, as it was read in another project or under another letter case."""
-        project, number = record.report.project, record.report.number
-        alike = select(projects.c.project).where(self._at(projects), func.lower(projects.c.project) == project.lower())
-        tests = [reports.c.lasting_id == lasting_id] if lasting_id else []
-        tests += [and_(reports.c.project.in_(alike), reports.c.number == number)] * (record.replies is None)
-        query = select(reports.c.project, reports.c.number).where(self._at(reports), reports.c.replies.is_not(None))
-        found = (self._rows(query.where(test).limit(_MOST_NAMES + 1)) for test in tests)
-        others = {ReportId(**row) for rows in found if len(rows) <= _MOST_NAMES for row in rows}
-        return [self.record(each) for each in sorted(others - {record.report})]
+    def namesakes(self, report: ReportId, lasting_id: str) -> list[Record]:
+        """What may be the same report, as it was read in another project."""
+        query = select(reports.c.project, reports.c.number).where(self._at(reports, lasting_id=lasting_id))
+        found = [ReportId(**row) for row in self._rows(query.limit(_MOST_NAMES + 1))]
+        return [self.record(each) for each in found if each != report and len(found) <= _MOST_NAMES]
 
     def save(self, record: Record) -> Record:
         """Returns the record to go on with. Raises `DatabaseError` if another process has saved it meanwhile."""

@@ -61,6 +61,7 @@ class FolderConnector:
             accounts={each.number: each.author.lower() for each in comments},
             assignees=frozenset(each.author.lower() for each in comments if each.role == "maintainer"),
             unwritable=_EXPORT if is_export(entry.record) else None,
+            lasting_id=report.number,
         )
 
     def is_maintainer(self, project: str, account: str) -> bool:

@@ -15,11 +15,11 @@ _MOST_PLACES = 20
 _LETTERS = re.compile(r"[^\W_]+")
 _RENDERED = re.compile(
     r"""
-    !\[[^\[\]\n]*+\] | \]\([^()\s]*+\) | \]\[\w*+\] | \((?:image|ok|x)\)     # images, link targets, look-alike marks
+    !\[[^\[\]\n]*+\] | \]\([^()\s]*+\) | \]\[\w*+\] | \((?:image|ok|x)\) | \[x\\?\]  # images, link targets, marks
     | (?<![\w.-]) (?:https?://|www\.|[\w-]++(?:\.[\w-]++)++/) [^\s<>()\]]*+  # addresses
     | (?<![\w/.-]) [\w/.-]*+ (?:\#\d++|@[0-9a-f]{7,40}\b) | \b[0-9a-f]{7,40}\b  # references
     | </?[a-z][\w-]*+(?:\s[^<>\n]*+)?/?> | &\#?\w++; | :[a-z_]++:(?!\S)
-    | ^[ \t>]*+ (?:\(?\d{1,3}[.)]\s | [-*+]\ \[x\] | (?:```|~~~)[^`\n]*+$)
+    | ^[ \t>]*+ (?:(?:-\ )?\(?\d{1,3}\\?[.)]\s | (?:```|~~~)[^`\n]*+$)
     """,
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
@@ -27,12 +27,12 @@ _RENDERED = re.compile(
 
 def letters(text: str) -> str:
     """The letters and digits that every rendering of the text shows."""
-    return "".join(_LETTERS.findall(_blanked(text)))
+    return "".join(_LETTERS.findall(blanked(text)))
 
 
 def places(quotation: str, comment: Comment) -> Iterator[list[Words]]:
     """Each place at which the comment says this, as one stretch for each piece between two cut marks."""
-    text = _blanked(comment.body)
+    text = blanked(comment.body)
     if not letters(quotation):  # It is all addresses and references, so those must do.
         text, pieces = comment.body, ["".join(_LETTERS.findall(quotation))]
     else:
@@ -61,5 +61,6 @@ def touches(text: str, comment: Comment, among: Iterable[Words]) -> bool:
     return bool(theirs) and any(one.meets(other) for one in words_of_line(text, comment) for other in theirs)
 
 
-def _blanked(text: str) -> str:
+def blanked(text: str) -> str:
+    """The text with spaces for what rendering changes."""
     return _RENDERED.sub(lambda found: " " * len(found[0]), text)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from summarizer.corrections.matching import letters, places
+from summarizer.corrections.matching import blanked, letters, places
 from summarizer.summary import CUT, Item, Pin, Section, Words
 from summarizer.text import cues
 from summarizer.text.parsing.units import Unit
@@ -44,13 +44,16 @@ def pin_of(match: Match, section: Section, thread: Thread, *, with_snippet: bool
     first, last = match.units[0], match.units[-1]
     shown = {*match.units, *(at for at in range(first, last) if not letters(units[at].text))}
     shown |= set(_snippet_after(match.post, last) if with_snippet else ())
+    compared = blanked(comment.body)
     for at in match.units:
-        units[at] = _cut_to(units[at], match.words, comment.body)
+        units[at] = _cut_to(units[at], match.words, comment.body, compared)
     words = tuple(Words(comment.number, units[at].start, units[at].end) for at in sorted(shown))
     if any(each.meets(Words(comment.number, *key)) for key in private_keys(comment.body) for each in words):
         return None
-    thought = Thought(range(first, first + 1), tuple(shown - {first}), "", False, False, last + 1, None)
+    thought = Thought(range(first, first + 1), tuple(shown - {first}), "", False, _list_goes_on(match), last + 1, None)
     quotation = quote(comment.body, units, thought)
+    if quotation and quotation.omitted and with_snippet and not _leads_on(units[last]):
+        return pin_of(match, section, thread, with_snippet=False)
     if quotation is None or not may_quote(quotation.text, comment, thread, vouched=True):
         return None
     return Pin(Item(section=section, **quotation._asdict(), comment=comment.number, pinned="words"), words)
@@ -79,12 +82,24 @@ def _snippet_after(post: Post, last: int) -> Iterator[int]:
     thoughts = Thoughts(post)
     for at in range(last + 1, len(post.units)):
         unit = post.units[at]
-        if not (unit.cut_above or (thoughts.adjoins(at) and (unit.kind != "text" or cues.is_link(unit.text)))):
+        belongs = unit.kind != "text" or (cues.is_link(unit.text) and _leads_on(post.units[last]))
+        if not (unit.cut_above or (belongs and thoughts.adjoins(at))):
             return
         yield at
 
 
-def _cut_to(unit: Unit, words: Sequence[Words], body: str) -> Unit:
+def _leads_on(unit: Unit) -> bool:
+    return unit.kind != "text" or not cues.is_finished(unit.text) or cues.points_on(unit.text)
+
+
+def _list_goes_on(match: Match) -> bool:
+    """Several steps would pass for all of them, unless the line says that there are more."""
+    units, following = match.post.units, match.units[-1] + 1
+    steps = sum(units[at].bullet is not None for at in match.units)
+    return steps > 1 and Thoughts(match.post).adjoins(following) and units[following].bullet is not None
+
+
+def _cut_to(unit: Unit, words: Sequence[Words], body: str, compared: str) -> Unit:
     """A sentence less what was not chosen. A word that was chosen in part stays whole, and so does a snippet."""
     if unit.kind != "text":
         return unit
@@ -94,7 +109,7 @@ def _cut_to(unit: Unit, words: Sequence[Words], body: str) -> Unit:
     for start, end in list(pairwise(edges))[::2]:
         if spaces := [found.start() for found in _SPACE.finditer(body, start, max(start, end))]:
             cut = (start if start == unit.start else spaces[0] + 1, end if end == unit.end else spaces[-1])
-            cuts += [cut] * bool(letters(body[slice(*cut)]))
+            cuts += [cut] * any(map(str.isalnum, compared[slice(*cut)]))
     struck = [old for old in unit.cuts if not any(old[0] < end and start < old[1] for start, end in cuts)]
     return replace(unit, cuts=tuple(sorted([*cuts, *struck])))
 

@@ -10,6 +10,7 @@ from unittest import mock
 import pytest
 from sqlalchemy import select
 
+from bot.admin.review import Review
 from bot.cli.session import engine_for
 from bot.config.load import load_config
 from bot.run.service import open_workers
@@ -17,7 +18,7 @@ from bot.store import tables
 from bot.store.database import Database
 from summarizer.corrections.applying import corrected
 from summarizer.outcome import outcome_of
-from summarizer.summary import Item, Summary
+from summarizer.summary import Item, Reply, Summary
 from summarizer.thread import Comment, Thread
 
 SECTIONS = {"Steps:": "reproduction", "Cause:": "cause", "Fix:": "solution"}
@@ -48,8 +49,16 @@ def make_thread(replies=15, state="open"):
     return Thread(id="hang", tracker="github", url="", title="Hang on save", state=state, comments=comments)
 
 
+def quoting(words, command):
+    """A quote reply with a command below it."""
+    return "".join(f"> {line}\n" for line in words.split("\n")) + f"\n/summarize {command}"
+
+
 class ScriptedEngine:
-    """Quotes the description, pinned comments, and those that start with a key of `SECTIONS`."""
+    """Quotes the description, pinned comments, and those that start with a key of `SECTIONS`.
+
+    A reply that starts with "Works:" confirms the line before it.
+    """
 
     def __init__(self):
         self.requests = deque(maxlen=50)
@@ -68,6 +77,9 @@ class ScriptedEngine:
                 fallback = "problem" if each.number == 0 or each.number in request.pinned else None
                 if (section := SECTIONS.get(text.partition(" ")[0], fallback)) and each.number not in request.dropped:
                     items.append(Item(section=section, kind="text", text=text, comment=each.number))
+                elif text.startswith("Works:") and items[1:] and each.number not in request.dropped:
+                    mark = {"confirmation": Reply(comment=each.number, text=text), "confirmed_by": (each.number,)}
+                    items[-1] = items[-1].model_copy(update=mark)
             summary = Summary(id=request.thread.id, items=items, sure=True, outcome=outcome_of(request.thread))
             yield corrected(summary, request)
 
@@ -136,6 +148,9 @@ class Bot:
 
     def record(self, report):
         return self.worker.store.record(report)
+
+    def review(self, report):
+        return Review(self.worker, report.project)
 
     def notices(self):
         database = Database(load_config(self.path).database)

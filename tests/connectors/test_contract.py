@@ -1,4 +1,7 @@
-"""What the bot may assume of every connector, checked through each real SDK against its local tracker."""
+"""What the bot may assume of every connector, checked through each real SDK against its local tracker.
+
+`test_contract_commands.py` does the same for each command.
+"""
 
 import logging
 import traceback

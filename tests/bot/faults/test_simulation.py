@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from bot.decide import quoted_sources, report_state
+from bot.decide import approval, quoted_sources, report_state
 from bot.decide.own_comments import find_own
 from bot.run import worker
 from tests.bot.faults.simulation import ROUND, Simulation
@@ -12,13 +12,25 @@ from tests.bot.faults.story import BrokenPromise
 from tests.bot.harness import on
 
 
-def simulate(tracker, folder, rounds=3):
-    return Simulation(tracker, folder, seed=1).run(rounds * ROUND)
+def simulate(tracker, folder, rounds=3, **keys):
+    return Simulation(tracker, folder, seed=1, **keys).run(rounds * ROUND)
 
 
 def test_no_promise_is_broken_under_faults(tracker, tmp_path):
     counts = simulate(tracker, tmp_path, rounds=1)
     assert min(counts[each] for each in ("post", "command", "fault", "crash", "source edited or removed")) > 0
+
+
+def test_nothing_unapproved_is_published_under_faults(tracker, tmp_path):
+    counts = simulate(tracker, tmp_path, rounds=1, approvals=True)
+    assert min(counts[each] for each in ("post", "correction", "fault", "draft to approve")) > 0
+
+
+@on("folder")
+def test_it_fails_if_a_draft_goes_out_unseen(tracker, tmp_path, monkeypatch):
+    monkeypatch.setattr(approval, "_commanded", lambda state, sources: state.orders.asked)
+    with pytest.raises(BrokenPromise, match="something unapproved was published"):
+        simulate(tracker, tmp_path, approvals=True)
 
 
 @on("github", "bugzilla")
