@@ -2,11 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import groupby, tee
 from threading import RLock
 from typing import Protocol
 
+from summarizer.batching import batched
+from summarizer.corrections.applying import corrected
 from summarizer.errors import BugbriefError, ModelError
+from summarizer.failures import cause_of, enough_memory
 from summarizer.limits import check
 from summarizer.outcome import outcome_of
 from summarizer.readers.llm.ledger import Ledger, MemoryLedger
@@ -62,7 +66,7 @@ class Summarizer:
         """The same, but where the language model fails on a thread, yield the error and go on."""
         ours, theirs = tee(requests)
         for result, request in zip(self._attempt(theirs), ours, strict=True):
-            yield _with_outcome(result, request) if isinstance(result, Summary) else result
+            yield _finished(result, request) if isinstance(result, Summary) else result
 
     def _attempt(self, requests: Iterable[Request]) -> Iterator[Summary | BugbriefError]:
         for method, alike in groupby(map(_within_limits, requests), key=lambda request: request.method):
@@ -71,8 +75,14 @@ class Summarizer:
                 yield from self.load(method).summarize(alike)
                 continue
             for batch in batches(alike, _BATCH_COMMENTS):
-                with self._lock:
-                    summaries = list(self.load(method).summarize(batch))
+                summaries: list[Summary | BugbriefError] = []
+                comments = sum(len(request.thread.comments) for request in batch)
+                try:
+                    with self._lock, enough_memory(f"summarize {comments:,} comments"):
+                        summaries.extend(self.load(method).summarize(list(map(_without_dropped, batch))))
+                except Exception:
+                    yield from summaries  # What was done before the failure need not be done again.
+                    raise
                 yield from summaries
 
     def _load(self, method: Method) -> Model:
@@ -99,26 +109,26 @@ class Summarizer:
 
 @contextmanager
 def loading(method: Method, encoder: str | None) -> Iterator[None]:
-    """Turns a failure to load a model into a `ModelError` that names the fix."""
+    """Turns a failure to load a model into a `ModelError`."""
     try:
-        yield
+        with enough_memory(f"load the model of the {method} method"):
+            yield
     except BugbriefError:
         raise
-    except Exception as error:  # The hub, the tokenizer and safetensors share no error type.
-        cause = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
-        if encoder:
-            fix = f"The folder {encoder} must hold tokenizer.json and model.safetensors of all-MiniLM-L6-v2."
-        else:
-            fix = (
-                "The first run downloads the text encoder from huggingface.co. Offline, set `encoder` to a copy of it."
-            )
-        raise ModelError(f"Cannot load the model of the {method} method: {cause}. {fix}") from error
+    except Exception as error:  # torch and safetensors share no error type.
+        raise ModelError(f"Cannot load the model of the {method} method: {cause_of(error)}.") from error
 
 
-def _with_outcome(summary: Summary, request: Request) -> Summary:
-    """The papers' methods give no confidence, so they are taken at their word."""
+def _without_dropped(request: Request) -> Request:
+    """What is not read confirms and disputes nothing. The `llm` reader leaves these replies out by itself."""
+    heard = tuple(each for each in request.thread.comments if each.number == 0 or each.number not in request.dropped)
+    return replace(request, thread=request.thread.model_copy(update={"comments": heard}))
+
+
+def _finished(summary: Summary, request: Request) -> Summary:
+    # The papers' methods give no confidence, so they are taken at their word.
     sure = summary.sure if request.method == "brief" else says_enough(summary.items)
-    return summary.model_copy(update={"sure": sure, "outcome": outcome_of(request.thread)})
+    return corrected(summary.model_copy(update={"sure": sure, "outcome": outcome_of(request.thread)}), request)
 
 
 def _within_limits(request: Request) -> Request:
@@ -128,13 +138,4 @@ def _within_limits(request: Request) -> Request:
 
 def batches(requests: Iterable[Request], comments: int) -> Iterator[list[Request]]:
     """Runs of requests with about so many comments each."""
-    batch: list[Request] = []
-    size = 0
-    for request in requests:
-        batch.append(request)
-        size += len(request.thread.comments) + 1
-        if size >= comments:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+    return batched(requests, comments, lambda request: len(request.thread.comments) + 1)

@@ -1,32 +1,26 @@
 """GitHub behind the `Connector` interface."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from datetime import datetime
-from urllib.parse import quote
 
-from pydantic import BaseModel
-
-from connectors.base import Capabilities, Changes, Dialect, OwnComment, Quota, Report, ReportId
-from connectors.errors import AccessError, GoneError, RefusedError
+from connectors.base import Capabilities, Changes, Dialect, Quota, Reaction, Report, ReportId
+from connectors.errors import AccessError, GoneError, MovedError, RefusedError
 from connectors.github.account import Account, sign_in
 from connectors.github.api import PAGE_SIZE, Api
 from connectors.github.events import History, as_events, fetch_history
-from connectors.github.polling import poll
-from connectors.github.replies import BOT_SUFFIX, Issue, IssueComment, Repository, as_thread, description_id
-from connectors.github.searching import commented
-from connectors.github.settings import GitHubSettings
+from connectors.github.failures import NOT_PERMITTED
+from connectors.github.owners import last_changes, repositories
+from connectors.github.polling import LastChange, poll
+from connectors.github.replies import BOT_SUFFIX, Issue, IssueComment, Repository, as_thread, description_id, lasting_id
+from connectors.github.roles import Roles
+from connectors.github.searching import Search
+from connectors.github.settings import GitHubSettings, fits
 from connectors.headers import server_time
 from connectors.history import Memory
-from summarizer.thread import Thread
 
 _MOST_COMMENTS = 2500
 """GitHub takes no further comment on an issue with this many."""
-
-
-class _Permission(BaseModel):
-    permission: str
-    role_name: str | None = None
 
 
 class GitHubConnector:
@@ -34,46 +28,51 @@ class GitHubConnector:
         Dialect(markup="markdown", max_chars=65_536, cite="link", shows_numbers=False), can_edit=True, can_react=True
     )
 
-    def __init__(self, account: Account) -> None:
+    def __init__(self, settings: GitHubSettings, account: Account) -> None:
+        self._settings = settings
         self._account = account
+        self._last_changes: dict[str, LastChange] = {}
+        """What `projects` learned, each good for one poll."""
         self._repositories: dict[str, tuple[str | None, Repository]] = {}
         self._histories: Memory[History] = Memory()
-        self._badged: set[tuple[str, str]] = set()
-        """The projects and logins whose comments show an Owner, Member or Collaborator badge."""
+        self._roles = Roles(account)
+        self._search = Search(account, self._present_name)
         self.login = account.login.lower()
         self.handle = account.login.removesuffix(BOT_SUFFIX)
 
+    def projects(self, pattern: str) -> Sequence[str]:
+        with self._reaching(pattern):
+            fitting = (each for each in repositories(self._account, pattern) if fits(each.full_name, pattern))
+            found = [each for each in fitting if self._settings.covers(each.full_name)]
+        self._last_changes |= last_changes(self._account.api(pattern), found)
+        return [each.full_name for each in found]
+
     def changes(self, project: str, cursor: str | None, since: datetime, min_replies: int) -> Changes:
-        try:
-            if cursor is None and not self._repository(project).has_issues:
+        last_change = self._last_changes.pop(project, None)
+        with self._reaching(project):
+            if cursor is None and last_change is None and not self._repository(project).has_issues:
                 raise AccessError(f"Issues are turned off in {project}. Turn them on, or take it out of `projects`.")
-            return poll(self._account.api(project), project, cursor, since)
-        except (AccessError, GoneError) as error:
-            self._account.forget(project)
-            raise AccessError(str(error)) from None
+            return poll(self._account.api(project), self.login, project, cursor, since, last_change)
 
     def find_summaries(self, projects: Sequence[str], phrase: str) -> Iterator[tuple[str, list[ReportId]]]:
-        return commented(self._account, projects, phrase)
+        return self._search.commented(projects, phrase)
 
     def read(self, report: ReportId) -> Report:
         api = self._account.api(report.project)
         answer = api.get(f"/repos/{report.project}/issues/{report.number}")
         issue = api.parse(answer, Issue)
-        if issue.pull_request is not None:
-            raise GoneError(f"{report} is a pull request. Only issues are summarized.")
         repository = self._repository(report.project)
         # PyGithub follows a transferred issue without a word, perhaps into a repository that is not ours.
         if issue.repository_url.lower() != repository.url.lower() or str(issue.number) != report.number:
-            raise GoneError(f"{report} was transferred to {issue.html_url}")
+            moved = ReportId("/".join(issue.repository_url.split("/")[-2:]), str(issue.number))
+            raise MovedError(f"{report} was transferred to {issue.html_url}", moved)
         replies = _replies(api, f"{api.path_of(repository.url)}/issues/{report.number}/comments", issue.comments)
         restricted = repository.private or repository.visibility != "public"
-        history = self._histories.recall(
-            report, issue.updated_at, server_time(answer.headers), lambda: fetch_history(api, repository, issue)
-        )
-        thread = as_thread(issue, replies, *as_events(history, repository, issue))
-        thread = thread.model_copy(update={"restricted": restricted})
-        self._note_badges(report.project, thread)
-        own = tuple(_as_own(reply) for reply in replies if reply.author.lower() == self.login)
+        now = server_time(answer.headers)
+        history = self._histories.recall(report, issue.updated_at, now, lambda: fetch_history(api, repository, issue))
+        thread = as_thread(issue, replies, *as_events(history, repository, issue), history.last_edited_at)
+        thread = self._roles.corrected(report.project, thread, now).model_copy(update={"restricted": restricted})
+        own = tuple(reply.as_own() for reply in replies if reply.author.lower() == self.login)
         return Report(
             id=report,
             thread=thread,
@@ -83,16 +82,13 @@ class GitHubConnector:
             unwritable=_unwritable(repository, issue, has_own=bool(own)),
             locked=issue.locked and not repository.archived,
             pin_free=issue.pin_free,
+            pull_request=issue.pull_request is not None,
+            lasting_id=lasting_id(issue, replies),
+            now=now,
         )
 
     def is_maintainer(self, project: str, account: str) -> bool:
-        api = self._account.api(project)
-        try:
-            found = api.parse(api.get(f"/repos/{project}/collaborators/{quote(account, '')}/permission"), _Permission)
-        except (AccessError, GoneError):
-            # Only an account with push access may ask. Badges miss private members, but are all that is left.
-            return (project, account.lower()) in self._badged
-        return found.permission in ("admin", "write") or found.role_name == "triage"
+        return self._roles.is_maintainer(project, account)
 
     def post(self, report: ReportId, body: str) -> str:
         api, issues = self._issues(report.project)
@@ -112,10 +108,14 @@ class GitHubConnector:
         with suppress(GoneError):
             api.write("DELETE", f"{issues}/comments/{comment}")
 
-    def acknowledge(self, report: ReportId, comment: str) -> None:
+    def acknowledge(self, report: ReportId, comment: str, reaction: Reaction = "eyes") -> None:
         api, issues = self._issues(report.project)
         target = report.number if comment == description_id(report.number) else f"comments/{comment}"
-        api.write("POST", f"{issues}/{target}/reactions", {"content": "eyes"})
+        try:
+            api.write("POST", f"{issues}/{target}/reactions", {"content": reaction})
+        except AccessError as error:
+            # On a pull request this takes a permission that the bot needs for nothing else.
+            raise RefusedError(str(error)) if NOT_PERMITTED in str(error) else error from None
 
     def pin(self, report: ReportId, comment: str) -> None:
         api, issues = self._issues(report.project)
@@ -132,6 +132,14 @@ class GitHubConnector:
     def quota(self, project: str) -> Quota | None:
         return self._account.api(project).quota
 
+    @contextmanager
+    def _reaching(self, project: str) -> Iterator[None]:
+        try:
+            yield
+        except (AccessError, GoneError) as error:
+            self._account.forget(project)
+            raise AccessError(str(error)) from None
+
     def _repository(self, project: str) -> Repository:
         """Asked for every time, since it may have gone private. Unchanged, it costs no quota."""
         api = self._account.api(project)
@@ -147,9 +155,8 @@ class GitHubConnector:
         repository = self._repositories[project][1] if project in self._repositories else self._repository(project)
         return api, f"{api.path_of(repository.url)}/issues"
 
-    def _note_badges(self, project: str, thread: Thread) -> None:
-        self._badged -= {(project, comment.author.lower()) for comment in thread.comments}
-        self._badged |= {(project, each.author.lower()) for each in thread.comments if each.role == "maintainer"}
+    def _present_name(self, project: str) -> str:
+        return self._repository(project).full_name if project in self._settings.named else project
 
 
 def _replies(api: Api, path: str, expected: int) -> list[IssueComment]:
@@ -170,11 +177,9 @@ def _all_pages(api: Api, path: str) -> list[IssueComment]:
     return list(found.values())
 
 
-def _as_own(reply: IssueComment) -> OwnComment:
-    return OwnComment(str(reply.id), reply.body or "", reply.created_at, reply.html_url, reply.edited, reply.hidden)
-
-
 def _unwritable(repository: Repository, issue: Issue, *, has_own: bool) -> str | None:
+    if issue.pull_request is not None:
+        return "it is a pull request"
     if repository.archived:
         return "the repository is archived"
     if issue.locked:
@@ -185,4 +190,4 @@ def _unwritable(repository: Repository, issue: Issue, *, has_own: bool) -> str |
 
 
 def connect(settings: GitHubSettings) -> GitHubConnector:
-    return GitHubConnector(sign_in(settings))
+    return GitHubConnector(settings, sign_in(settings))

@@ -9,7 +9,7 @@ from pydantic.alias_generators import to_camel
 
 from connectors.errors import AccessError, GoneError, RefusedError
 from connectors.github.api import Api
-from connectors.github.replies import BOT_SUFFIX, ROLES, Issue, Repository, as_closing
+from connectors.github.replies import BOT_SUFFIX, ROLES, Issue, Repository, as_closing, owner_of
 from connectors.history import ending_in
 from summarizer.thread import Event, Moment
 
@@ -17,6 +17,7 @@ QUERY = """
 query($owner: String!, $name: String!, $number: Int!) {
   repository(owner: $owner, name: $name) {
     issue(number: $number) {
+      lastEditedAt
       timelineItems(last: 100, itemTypes: [CLOSED_EVENT, REOPENED_EVENT]) {
         nodes {
           __typename
@@ -93,6 +94,8 @@ class History(_Node):
         default=None, validation_alias=AliasPath("closedByPullRequestsReferences", "nodes")
     )
     duplicate_of: _Linked | None = None
+    last_edited_at: Moment | None = None
+    """Of the description."""
 
 
 class _Answer(BaseModel):
@@ -101,7 +104,7 @@ class _Answer(BaseModel):
 
 def fetch_history(api: Api, repository: Repository, issue: Issue) -> History:
     """Empty if the server has no GraphQL, lacks a field or refuses. A passing fault is raised."""
-    if api.anonymous:
+    if api.anonymous or issue.pull_request is not None:
         return History()
     owner, _, name = repository.full_name.partition("/")
     # One unknown field fails the whole query, and only a server that closes issues as duplicates has this one.
@@ -133,7 +136,7 @@ def _as_turn(turn: _Turn, repository: Repository) -> Event:
     event = as_closing(turn.state_reason, turn.created_at, _login(turn.actor))
     # A reporter can close their own issue with a commit to their own fork, which fixes nothing here.
     place = turn.closer.repository if turn.closer else None
-    if event.kind == "closed" and place and _owner(place.name_with_owner) == _owner(repository.full_name):
+    if event.kind == "closed" and place and owner_of(place.name_with_owner) == owner_of(repository.full_name):
         return event.model_copy(update=_link(turn.closer, repository))
     return event
 
@@ -165,10 +168,6 @@ def _link(linked: _Linked | None, repository: Repository) -> dict[str, str | Non
 
 def _is_in(linked: _Linked, repository: Repository) -> bool:
     return linked.repository is not None and linked.repository.name_with_owner.lower() == repository.full_name.lower()
-
-
-def _owner(name: str) -> str:
-    return name.partition("/")[0].lower()
 
 
 def _login(actor: _Actor | None) -> str | None:

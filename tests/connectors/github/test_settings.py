@@ -32,6 +32,11 @@ def test_a_server_has_one_address(url, address):
         ({"projects": ["https://github.com/acme/editor"]}, "owner/repo"),
         ({"projects": []}, "at least one"),
         ({"projects": ["acme/editor", "Acme/Editor"]}, "twice"),
+        ({"projects": ["*/editor"]}, "owner/repo"),
+        ({"projects": ["acme/[ab]*"]}, "owner/repo"),
+        ({"projects": ["Acme/editor", "acme/*"]}, "already covers"),
+        ({"exclude_projects": ["editor"]}, "owner/repo"),
+        ({"exclude_projects": ["a/*"]}, "leaves nothing"),
         ({"url": "api.github.com"}, "https://"),
         ({"url": "https://me:secret@git.example.org/api/v3"}, "password"),
         ({"token_env": "ghp_" + "a" * 36}, "not the secret"),
@@ -52,6 +57,7 @@ def test_a_bad_key_is_refused_with_its_fix(keys, message):
         " https://www.GitHub.com/acme/editor.js/issues/12#issuecomment-99\n",
         "http://github.com/acme/editor.js/issues/12/?notification_referrer_id=x#top",
         "https://api.github.com/repos/acme/editor.js/issues/12",
+        "https://redirect.github.com/acme/editor.js/issues/12#issuecomment-99",
     ],
 )
 def test_an_issue_s_address_is_understood_however_it_was_copied(url, monkeypatch):
