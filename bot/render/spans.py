@@ -113,11 +113,12 @@ def _flatten(tokens: list[Token]) -> list[Span]:
         if token.type == "link_open" or anchor:
             link, text = (len(spans), unescape(anchor[1]) if anchor else str(token.attrs["href"])), ""
         elif token.type == "link_close" or (token.type, text) == ("html_inline", "</a>"):
-            spans[link[0] :] = _shown_link(spans[link[0] :], link[1])
+            numbered = link[0] > 0 and spans[link[0] - 1].text.endswith("#")
+            spans[link[0] :] = _shown_link(spans[link[0] :], link[1], keep_label=numbered)
             link, text = (0, ""), ""
         elif token.nesting > 0:
             # Stars in a path or a formula, and the underscores of __init__, were never meant as emphasis.
-            meant = token.markup != "__" and (not spans or spans[-1].text[-1] in ' ("')
+            meant = token.markup != "__" and (not spans or spans[-1].text[-1:] in ' (["')
             closers.append(text := "" if meant else token.markup)
         elif token.nesting < 0:
             text = closers.pop()
@@ -132,10 +133,10 @@ def _flatten(tokens: list[Token]) -> list[Span]:
     return spans
 
 
-def _shown_link(label: list[Span], href: str) -> list[Span]:
+def _shown_link(label: list[Span], href: str, *, keep_label: bool) -> list[Span]:
     if not href.lower().startswith(("http://", "https://")):
-        return label
-    if _SAYS_NO_MORE.fullmatch("".join(span.text for span in label)):
+        return [*label, Span("text", " (link in the comment)" if href else "")]
+    if not keep_label and _SAYS_NO_MORE.fullmatch("".join(span.text for span in label)):
         return [Span("url", href)]
     return [*label, Span("text", " ("), Span("url", href), Span("text", ")")]
 

@@ -211,6 +211,9 @@ def _between(body: str, before: _Piece, piece: _Piece) -> str:
     if piece.omitted or (before.omitted and other and other.bullet is None):
         return " "
     if one and other and one.kind == other.kind == "text" and other.bullet is None and gap in ("", CUT):
+        line_ends = body.count("\n", before.end, piece.start)
+        if line_ends and not gap and _start_anew(one.text, other.text, line_ends):
+            return "\n\n"
         resumes = cues.is_link(other.text) or cues.is_link(one.text) or cues.breaks_off(one.text)
         wrapped = (
             not cues.is_finished(one.text)
@@ -219,7 +222,7 @@ def _between(body: str, before: _Piece, piece: _Piece) -> str:
         )
         resumes = resumes or (
             wrapped
-            and (other.text[0].islower() or body.count("\n", before.end, piece.start) < 2)
+            and (other.text[0].islower() or line_ends < 2)
             and not cues.is_field(other.text)
         )
         if one.block == other.block or resumes or gap:
@@ -229,6 +232,11 @@ def _between(body: str, before: _Piece, piece: _Piece) -> str:
         nested = other and other.bullet is not None and body[max(0, piece.start - 2) : piece.start] in ("  ", "\n\t")
         return line_break + "  " * bool(nested)
     return f"{' ' if one and one.kind == 'text' and gap == CUT else line_break}{gap}{line_break}"
+
+
+def _start_anew(above: str, below: str, line_ends: int) -> bool:
+    """Whether these are rows of code spans, or a new paragraph whatever the last one ended with."""
+    return (above[0] + above[-1] + below[0] == "```") or (line_ends > 1 and above[-1] == "," and below[:2].istitle())
 
 
 def _without_stray_emphasis(text: str) -> str:

@@ -15,6 +15,7 @@ from summarizer.readers.llm.excerpt import excerpt_of
 from summarizer.summary import Request
 from summarizer.thread import Thread
 from summarizer.training import prompt_files
+from summarizer.training.examples import threads_in
 from summarizer.training.keys import Span, read_records, write_records
 from summarizer.training.picks import PICKS, Pick, Picks, cut_short
 
@@ -29,7 +30,7 @@ def cuts(data: Path) -> list[tuple[Thread, int | None]]:
     """Each thread whole and, where it was open for long enough, cut short. Those of wide-tune are not trained on."""
     chance, whole, cut = random.Random(0), [], []
     for name in ("wide", "long", "wide-tune"):
-        for thread in read_records(data / "threads" / f"{name}.jsonl.xz", Thread):
+        for thread in threads_in(data, name):
             share = _JIRA_SHARE if (name, thread.tracker) == ("wide", "jira") else 1
             whole += [(thread, None)] * (chance.random() < share)
             if (most := _open_for(thread)) >= _FEWEST_COMMENTS and chance.random() < share:

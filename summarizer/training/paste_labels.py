@@ -15,7 +15,6 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from summarizer.text.parsing.lines import BodyLine, read_lines, unfenced
-from summarizer.text.parsing.machine_text import is_bare
 from summarizer.thread import Comment, Thread
 from summarizer.training import prompt_files
 from summarizer.training.examples import threads_in
@@ -23,7 +22,7 @@ from summarizer.training.keys import LABELS, read_records, write_records
 
 PASTES = LABELS / "pastes.jsonl"
 
-_COMMENTS = 3000
+_COMMENTS = 1800
 _PER_QUESTION = 15
 _LINES = 14
 _WIDTH = 110
@@ -63,7 +62,7 @@ def ask(data: Path, folder: Path, labels: Path = PASTES) -> None:
     chance, done = random.Random(0), {(one.id, one.comment) for one in _known(labels)}
     projects = defaultdict[str, list[tuple[Thread, Comment]]](list)
     for thread in threads_in(data, "wide", "long"):
-        fresh = (one for one in thread.comments if not one.bot and (thread.id, one.number) not in done)
+        fresh = (one for one in thread.comments if (thread.id, one.number) not in done)
         projects[thread.id.rpartition("-")[0]] += ((thread, one) for one in fresh)
     each = (_excerpts(chance.sample(some, len(some)), chance) for some in projects.values())
     excerpts = list(islice(filter(None, chain.from_iterable(zip_longest(*each))), _COMMENTS))
@@ -74,11 +73,11 @@ def ask(data: Path, folder: Path, labels: Path = PASTES) -> None:
 def _excerpts(
     comments: list[tuple[Thread, Comment]], chance: random.Random
 ) -> Iterator[tuple[Thread, Comment, list[BodyLine]]]:
-    """Around a line that is taken for prose and does not look it."""
+    """Around a line where prose and pasted text seem to meet with no gap."""
     for thread, comment in comments:
-        lines = [line for line, _ in unfenced(read_lines(comment.body, thread.markup, "alerts").lines)]
-        odd = [at for at, line in enumerate(lines) if line.role == "prose" and is_bare(line.text[:_WIDTH])]
-        if len(odd) > 1 or (odd and any(line.role == "verbatim" for line in lines)):
+        own = unfenced(read_lines(comment.body, thread.markup, "alerts").lines)
+        lines = [line for line, _ in own]
+        if odd := [at for at, (line, row) in enumerate(own) if not row.after_gap and line.role != lines[at - 1].role]:
             start = max(0, chance.choice(odd) - _LINES // 2)
             yield thread, comment, lines[start : start + _LINES]
 

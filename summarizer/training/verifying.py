@@ -48,7 +48,7 @@ def rows_of(judged: Iterable[tuple[Prediction, Verdicts]]) -> Rows:
                 rows.misleading.append(Row(group, seen, grade == "misleads"))
         for line, reply, sign, right in verdicts.marks:
             for link in prediction.links:
-                claim = max(link.about, key=link.about.__getitem__)
+                claim = link.claim
                 if (
                     (link.sign > 0) == (sign == "+")
                     and link.source in places.units(reply)

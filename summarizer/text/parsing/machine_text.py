@@ -10,12 +10,13 @@ _LOG = re.compile(
     r"|\[?\d{4}-\d\d-\d\d[ T]\d\d:\d\d|\[?\d\d:\d\d:\d\d|[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d|\[ *\d+\.\d+\]"
     r"|[\w.]*(?:Error|Exception|Warning): |\[?(?:ERROR|WARN(?:ING)?|INFO|DEBUG|TRACE|FATAL)\b[\]: ]"
     r"|[\w./\\-]+\.\w{1,4}:\d+[:)]|(?:fatal )?error(?:\[\w+\])?: |Caused by: "
-    r"|Error (?:in|using) (?:==> |\w*[_(]|\w+ \(line)|\?\?\? |\d+ +\S+ +0x[0-9a-f]{6}"
+    r"|Error \[\S+\] |Error (?:in|using) (?:==> |\w*[_(]|\w+ \(line)|\?\?\? |\d+ +\S+ +0x[0-9a-f]{6}"
 )
 _CODE = re.compile(
     r"(?:\$|>>>) \S|[\w.-]+@[\w.-]+:\S* ?[$#] |\[[\w.-]+@[^\]]+\][$#] |diff --git |@@ -\d|(?:\+\+\+|---) [ab/]"
     r"|index [0-9a-f]+\.\.|#(?:include|define|ifn?def|endif|!/)|(?:def|class) \w+.*:$|import [\w.]+(?: as \w+)?;?$"
     r"|from [\w.]+ import |sudo \S+ \S|\[[a-z_.-]+\]$|\[DEFAULT\]|%+ |[{}]|//|/\*|\|.*\|$"
+    r"|(?:for \w+ in|while|if) [^;]+; ?(?:do|then)\b"
 )
 _PROMPT = re.compile(r"(?:\$|>>>?|[a-z][\w.-]{1,20}[$>]|[\w.-]+@[\w.-]+:\S* ?[$#]|\[[\w.-]+@[^\]]+\][$#]) [\w./]")
 _XML = re.compile(r"<[?/]?[\w:.-]+(?:\s[^<>]*)?>.*(?<=>)$|<[\w:.-]+ [\w:]+=")
@@ -38,6 +39,7 @@ _TO_THE_READER = re.compile(
     r"(?:Warning|WARNING):? (?i:this|it|that|do|don't|you|doing|running|only|make sure|back|never)\b"
 )
 _NAMES_A_PLACE = re.compile(r"[\w./\\-]+\.\w{1,4}:\d+(?::\d+)? [a-z]|//?\w\S* [a-z]")
+_LISTED = re.compile(r"(?:\d{1,2}[.)]|[-*]) +[A-Za-z][a-z]+(?: [\w\"'-]+)+;$")
 _SYNTAX = re.compile(r"[;{]$|\w\(.*\)[,:]?$|^[\w.\[\]\"'$:-]+ ?[+:]?= ?\S")
 _SYMBOL = re.compile(r"[^\w\s.,'?!’-]|[\d_]")
 _LINKS_AND_SPANS = re.compile(r"`[^`]+`|\[(?:https?://[^\[\]]*|([^\[\]]*))\]\([^()]*\)|<?https?://\S+|\*\*")
@@ -83,7 +85,7 @@ def looks_machine_made(line: str, indent: int) -> bool:
         return False
     if _LOG.match(line) or _CODE.match(line) or _XML.match(line) or is_prompt(line):
         return True
-    if looks_spoken(line):
+    if looks_spoken(line) or _LISTED.match(line):
         return False
     bare = _LINKS_AND_SPANS.sub(r"\1", line)
     if _SYNTAX.search(bare):

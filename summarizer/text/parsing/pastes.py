@@ -106,6 +106,12 @@ def in_context(rows: Sequence[Row], scores: Sequence[float], at: int) -> Feature
             features[f"{side} {apart} colon"] = rows[other].text.endswith(":")
             features[f"{side} {apart} long"] = len(rows[other].text) > 55 and scores[other] < 0
             features[f"{side} {apart} in line"] = rows[other].indent == rows[at].indent > 0 and scores[other] > 0
+    above, below = (rows[at + step] if 0 <= at + step < len(rows) else None for step in (-1, 1))
+    if above and scores[at - 1] < 0:
+        level = not rows[at].after_gap and above.indent == rows[at].indent
+        features["wrapped"] = level and len(above.text) > 55 and above.text[-1].isalpha()
+        features["indented prose"] = level and above.indent > 0
+        features["introduced"] = above.text.endswith(":") and bool(below and not below.after_gap and scores[at + 1] > 0)
     return features
 
 

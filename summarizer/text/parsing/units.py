@@ -17,7 +17,7 @@ _BULLET = re.compile(
     r"(?:(?:[-+•]|\*{1,3})\s+(?:\[[xX]\] )?|-(?=[A-Za-z]{3,}(?: |$))|\(?(\d{1,2})(?:[.)]\)?(?!\d)| -) *)(?=\S)"
 )
 _SIGN = re.compile(r"(?<=\n)[ \t]*(?:>|&gt;)")
-_FIELD = re.compile(r"[A-Z][\w-]*(?: [\w-]+)?: +\S")
+_FIELD = re.compile(r"[A-Z][\w-]*(?: [\w-]+)?: +\S|\\?\[[A-Z][^\s\[\]]{1,30}\] [A-Z]")  # Or a log's "[Tag] Message".
 _WORD = re.compile(r"\w")
 _WRAPPED = 55  # Mail and commit messages wrap at 72 to 80 columns, so a shorter line was ended on purpose.
 SNIPPET_LINES = 12
