@@ -142,7 +142,7 @@ class Replies:
 
     def _may_confirm(self, link: Link) -> bool:
         """The sentences right after the confirming one count with it, as do those that share words with the claim."""
-        discussion, claim = self._discussion, max(link.about, key=link.about.__getitem__)
+        discussion, claim = self._discussion, link.claim
         if (link.source, claim) not in self._confirms:
             words = discussion.units[link.source].text
             first = link.source - (len(words.split()) <= _TERSE)
@@ -161,5 +161,5 @@ class Replies:
         return [
             one
             for one in stances
-            if one.sure >= least and max(one.link.about, key=one.link.about.__getitem__) in passage.units
+            if one.sure >= least and one.link.claim in passage.units
         ]

@@ -31,7 +31,7 @@ class _Selection:
         self._shown: set[int] = set()
         self._marks: set[int] = set()
         """What a mark already says needs no line of its own, unless it is a fix too."""
-        self._words_left = request.max_words
+        self._words_left, self._risk = request.max_words, 0.0
         self._is_short = len(reading.discussion.posts) <= _FEW_POSTS
         self._bar = min(1, DEFAULT_WORDS / request.max_words)
         """A longer budget lowers the bars, or it would show the same lines again."""
@@ -68,7 +68,7 @@ class _Selection:
         return self._add_best([line for line in candidates if line.weight], forced=True)
 
     def _fits(self, line: Candidate) -> bool:
-        risk = sum(one.risk for one in [*self._chosen, line] if one.comment not in self._request.pinned)
+        risk = self._risk + line.risk
         return (
             line.passage.words <= self._words_left
             and (line.comment in self._request.pinned or risk * self._bar**2 <= self._tuning.total_risk)
@@ -82,6 +82,7 @@ class _Selection:
         self._chosen.append(line)
         self._shown.update(line.passage.units)
         self._marks.update(one.link.source for one in line.assessment.disputed_by + line.assessment.confirmed_by)
+        self._risk += line.risk * (line.comment not in self._request.pinned)
         self._words_left -= line.passage.words
         discussion, tuning = self._reading.discussion, self._tuning
         live = np.flatnonzero(self._worth.sum(1) > 0.03)

@@ -26,7 +26,7 @@ class _Update:
         self, fresh: list[Candidate], reading: Reading, request: Request, standing: Standing, tuning: Tuning
     ) -> None:
         self._fresh, self._request, self._standing, self._tuning = fresh, request, standing, tuning
-        self._discussion = reading.discussion
+        self._discussion, self._statements = reading.discussion, reading.statements
         self._units = [self._units_of(line) for line in standing.lines]
         self._candidates = Candidates(self._as_it_stood(reading), request, tuning)
 
@@ -54,7 +54,7 @@ class _Update:
         posts, news = self._discussion.posts, self._standing.news
         links = [link for link in reading.links if posts[link.reply].comment.number in news]
         disputed = {
-            max(link.about, key=link.about.__getitem__) for link in links if link.sign < 0 and link.chance > _LIKELY
+            link.claim for link in links if link.sign < 0 and link.chance > _LIKELY
         }
         verdict, marks = reading.verdict.copy(), list[Link]()
         confirmed, refuted, mixed = map(VERDICTS.index, ("confirmed", "refuted", "mixed"))
@@ -124,7 +124,25 @@ class _Update:
         while not self._fits([*kept, line]) and spare:
             least = spare.pop()
             kept = [old for old in kept if old is not least]
-        return [*kept, line] if self._fits([*kept, line]) else lines
+        if not self._fits([*kept, line]):
+            return lines
+        # News must not pile risk on risk either, so the riskiest lines that it may displace go.
+        for least in sorted((old for old in passed_over if self._may_yield(old, line)), key=self._risk, reverse=True):
+            if sum(map(self._risk, [*kept, line])) > self._tuning.standing_risk:
+                kept = [old for old in kept if old is not least]
+        return [*kept, line]
+
+    def _may_yield(self, old: Candidate, line: Candidate) -> bool:
+        marked = old.confirmation or old.objection or old.assessment.protected
+        return old.section != "problem" and not marked and self._risk(old) > self._risk(line)
+
+    def _risk(self, line: Candidate) -> float:
+        """As the reader rates it now. A line that it no longer puts forward counts as its riskiest."""
+        if line.comment in self._request.pinned:
+            return 0.0
+        units, every = line.passage.units, self._statements
+        own = [one.risk for one in every if one.section == line.section and one.units.start in units]
+        return min(own) if own else min(self._tuning.risk, max((one.risk for one in every), default=0.0))
 
     def _repeats(self, line: Candidate, old: Candidate) -> bool:
         discussion = self._discussion

@@ -45,6 +45,8 @@ class Tuning:
     risk: float = 0.2
     total_risk: float = 0.23
     """For one line, and for all the lines together."""
+    standing_risk: float = 0.3
+    """For all the lines of a standing summary, when it takes in news."""
     unasked_risk: float = 0.15
     """For all of them together, if they are to be posted unasked."""
     maintainers_fix: float = 0.5

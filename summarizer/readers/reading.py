@@ -52,6 +52,11 @@ class Link:
     source: int
     """The unit of the reply that says so."""
 
+    @property
+    def claim(self) -> int:
+        """The unit that it is likeliest to be about."""
+        return max(self.about, key=self.about.__getitem__)
+
 
 @dataclass(frozen=True)
 class Reading:

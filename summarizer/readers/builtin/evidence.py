@@ -135,7 +135,7 @@ def _firmest(prediction: Prediction, passage: Passage, sign: int) -> float:
 
 def of_mark(prediction: Prediction, link: Link) -> MarkEvidence:
     """For the unit that the link is likeliest to be about."""
-    claim, discussion = max(link.about, key=link.about.__getitem__), prediction.graph.discussion
+    claim, discussion = link.claim, prediction.graph.discussion
     reply, target = (discussion.posts[at].comment for at in (link.reply, link.target))
     confirmed, refuted, mixed = map(odds, prediction.verdict[claim])
     return MarkEvidence(
