@@ -29,6 +29,9 @@ class Picked(Shape):
     first: int
     last: int
     held: Literal["settled", "decided", "suggested", "refuted"]
+    # Having to say what a line tells shows the model when it tells nothing. These words are neither shown nor stored.
+    tells: str = Field("", exclude=True, json_schema_extra={"maxLength": 120})
+    clear: bool = True
 
     def units(self, unit_of: Mapping[str, int]) -> range:
         """Empty if it names a passage that is not among these, or runs backwards."""

@@ -20,6 +20,7 @@ def reading_of(answer: Answer, excerpt: Excerpt, request: Request) -> Reading:
     discussion, passages = excerpt.discussion, Passages(excerpt.discussion)
     unit_of, post_of = {entry.id: entry.unit for entry in excerpt.entries}, discussion.post_of
     picks = [(_statement(line, unit_of), line.held == "refuted") for line in answer.lines]
+    unclear = {_statement(line, unit_of) for line in answer.lines if not line.clear}
     # "Cannot reproduce" does not make a report a false claim.
     reported = {unit for pick, _ in picks if pick.section in ("problem", "reproduction") for unit in pick.units}
     links = [
@@ -32,7 +33,7 @@ def reading_of(answer: Answer, excerpt: Excerpt, request: Request) -> Reading:
     # What is disputed and not picked may still be a line of the standing summary.
     reading.verdict[[unit for link in links if link.sign < 0 for unit in link.about], VERDICTS.index("refuted")] = 1
     for pick, refuted in picks:
-        if not (fitted := _fitted(pick, passages)):
+        if pick in unclear or not (fitted := _fitted(pick, passages)):
             continue
         is_spare = pick.section in ("problem", "status") and any(one.section == pick.section for one in statements)
         reading.fact[fitted.units.start, SECTION_OF_FACT.index(pick.section)] = _SPARE if is_spare else _SURE
