@@ -59,6 +59,8 @@ class Comment(BaseModel):
     url: str
     body: _Text
     name: str | None = None
+    known_as: str | None = None
+    """Another name by which replies may address the author. It is never shown."""
     role: _Role = None
     bot: bool = False
     reactions: dict[str, int] = Field(default_factory=dict)

@@ -54,7 +54,7 @@ def as_thread(site: str, bug: Bug, notes: Sequence[Note], history: History, bots
     shown = sorted((note for note in notes if note.shown), key=lambda note: note.count)
     authors = _Names()
     people = filter(None, [bug.creator_detail, bug.assigned_to_detail, *bug.cc_detail])
-    # Some people give their address as their name.
+    # Only these people's real names come with a bug, so none is shown. Some give their address as their name.
     names = {user.name.lower(): user.real_name for user in people if user.real_name and "@" not in user.real_name}
     comments = []
     for note in shown:
@@ -65,7 +65,7 @@ def as_thread(site: str, bug: Bug, notes: Sequence[Note], history: History, bots
                 number=note.count,
                 id=str(note.id),
                 author=authors.of(note.creator),
-                name=names.get(login),
+                known_as=names.get(login),
                 created=note.creation_time,
                 edited=note.last_change_time,
                 url=f"{url}#c{note.count}",

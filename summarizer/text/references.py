@@ -74,7 +74,7 @@ def _names(posts: Sequence[Post]) -> Iterator[Reference]:
         yield from (Reference(at, target, "name", tuple(sources)) for target, sources in named.items())
         if not post.comment.bot:
             aliases = [post.comment.author.lower(), *words_of(post.comment.author)[:1]]
-            latest.update(dict.fromkeys(aliases + words_of(post.comment.name or "")[:1], at))
+            latest.update(dict.fromkeys(aliases + words_of(post.comment.name or post.comment.known_as or "")[:1], at))
 
 
 def _numbers(posts: Sequence[Post], numbered: bool) -> Iterator[Reference]:

@@ -4,10 +4,23 @@ from datetime import timedelta
 
 import pytest
 
+from summarizer.text.posts import read_posts
+from summarizer.text.references import find_references
 from tests.bot.harness import make_thread, on
 from tests.servers.loopback import Reply
 
 pytestmark = on("bugzilla", "bugzilla-mozilla")
+
+
+def test_everyone_is_named_by_login_and_a_reply_may_still_use_a_real_name(tracker, bot):
+    report = tracker.load(make_thread())
+    tracker.comment(report, "zq", "Cause: the lock is never released.", name="Alice Quist")
+    tracker.comment(report, "rita", "Alice, that is it.")
+    bot.settle()
+    body = bot.summary(report).body
+    assert ("(zq, comment 16)" in body, "(user2, comment 2)" in body, "Alice" in body) == (True, True, False)
+    references = find_references(read_posts(bot.engine.requests[-1].thread), numbered=True)
+    assert [(each.reply, each.target, each.how) for each in references] == [(17, 16, "name")]
 
 
 def test_a_source_that_gets_a_site_s_own_tag_is_no_longer_quoted(tracker, bot, report):

@@ -57,7 +57,7 @@ def test_people_get_distinct_names_that_are_no_addresses(tracker, connector, rep
     for login, name in [("ana@one.test", "Ana One"), ("ana@two.test", "ana@two.test"), ("ana@one.test", "Ana One")]:
         tracker.comment(report, login, "Still happens.", name=name)
     found = connector.read(report)
-    people = [(comment.author, comment.name) for comment in found.thread.comments[3:]]
+    people = [(comment.author, comment.known_as) for comment in found.thread.comments[3:]]
     assert people == [("ana", None), ("ana(2)", "Ana One"), ("ana(3)", None), ("ana(2)", "Ana One")]
     assert found.accounts[5] == "ana@two.test"
     assert "@" not in repr(found)

@@ -45,7 +45,7 @@ def test_a_bug_is_read_without_private_comments_or_addresses():
     first, last = thread.comments
     assert (thread.id, thread.title) == ("text-editor-12", "Hang & crash")
     assert (thread.state, thread.resolution) == ("closed", "FIXED")
-    assert (first.author, first.name, first.body, first.id) == ("ana", "Ana Müller", "It hangs\nat <save>.", "70")
+    assert (first.author, first.known_as, first.body, first.id) == ("ana", "Ana Müller", "It hangs\nat <save>.", "70")
     assert (last.number, last.role, last.url) == (2, "maintainer", "https://a.org/bugs/show_bug.cgi?id=12#c2")
     assert "@" not in thread.model_dump_json()
 
@@ -141,7 +141,7 @@ def test_the_text_around_a_stray_byte_is_kept(start, stray):
     (thread,) = read(start + BUG.replace("Hang", text).replace("Ana", f"Zo{stray}").replace("Fixed.", text))
     first, last = thread.comments
     assert re.fullmatch("a.{0,2}b é 日本 <&lt;> \"' @.{0,2}", last.body)
-    assert re.fullmatch("Zo.{0,2} Müller", first.name)
+    assert re.fullmatch("Zo.{0,2} Müller", first.known_as)
     assert (thread.title, first.body) == (f"{last.body} & crash", "It hangs\nat <save>.")
 
 
@@ -219,7 +219,7 @@ def test_a_real_export_is_read(data):
     (thread,) = threads_from_xml((data / "samples" / "bugzilla-show_bug.xml").read_bytes())
     assert [comment.number for comment in thread.comments] == list(range(22))
     assert (thread.resolution, thread.comments[0].created) == ("FIXED", datetime(2006, 3, 3, 4, 35, 15, tzinfo=UTC))
-    assert all(comment.name and comment.body for comment in thread.comments)
+    assert all(comment.known_as and comment.body for comment in thread.comments)
 
 
 def attachment(number, attacher="ben", flag="", **marks):

@@ -76,7 +76,7 @@ def test_every_account_reads_the_same_thread(tracker, connector, comments):
     replay(tracker, comments, "bug")
     found = connector.read(BUG)
     assert [comment.number for comment in found.thread.comments] == [0, 1, 3, 4, 6, 7]
-    assert (found.thread.comments[0].author, found.thread.comments[0].name) == ("alice", "Alice")
+    assert (found.thread.comments[0].author, found.thread.comments[0].known_as) == ("alice", "Alice")
     assert [(own.id, own.withdrawn) for own in found.own] == [("6", False), ("7", True), ("8", False), ("9", False)]
     assert (found.thread.state, found.thread.restricted, found.assignees) == ("open", False, {"admin@example.test"})
 
