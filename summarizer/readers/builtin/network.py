@@ -1,5 +1,6 @@
 """The network that reads whole threads: first who judges what, then what each unit is worth in that light."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import torch
@@ -21,6 +22,7 @@ _NARROW = 56
 _VOICES = 5
 _SIGNS = 4  # + and − for a mark, and the same for mere agreement.
 _RIVALS = 6
+_PIECE = 4096
 
 
 class Logits(NamedTuple):
@@ -54,6 +56,18 @@ class Logits(NamedTuple):
     """For each row of `Inputs.sources`, how strongly that unit says so."""
     judged: Tensor  # [rows, _SIGNS]
     """For each row of `Inputs.claims`, whether that unit is what such a link is about."""
+
+
+def _in_pieces(rowwise: Callable[..., Tensor], *tables: Tensor) -> Tensor:
+    """The same as `rowwise(*tables)`, in bounded memory: 10,000 comments make a million rows."""
+    first = rowwise(*(table[:_PIECE] for table in tables))
+    if (size := len(tables[0])) <= _PIECE:
+        return first
+    whole = first.new_empty(size, *first.shape[1:])
+    for start in range(0, size, _PIECE):
+        rows = slice(start, start + _PIECE)
+        whole[rows] = rowwise(*(table[rows] for table in tables)) if start else first
+    return whole
 
 
 def _sum_by(values: Tensor, index: Tensor, size: int) -> Tensor:
@@ -111,10 +125,15 @@ class UnitInPair(nn.Module):
 
     def forward(self, pairs: Tensor, units: Tensor, side: Side, likeness: Tensor) -> Tensor:
         """From [pairs, _WIDE], [units, _WIDE] and [rows] to [rows, _SIGNS]."""
-        shift, scale = self.pair(pairs).index_select(0, side.pair).chunk(2, 1)
-        given = self.features(torch.cat([side.features, likeness[:, None]], 1))
-        out: Tensor = self.out((shift + (1 + scale) * self.unit(units).index_select(0, side.unit) + given).relu())
-        return out
+        of_pair, of_unit = self.pair(pairs), self.unit(units)
+
+        def score(pair: Tensor, unit: Tensor, features: Tensor, near: Tensor) -> Tensor:
+            shift, scale = of_pair.index_select(0, pair).chunk(2, 1)
+            given = self.features(torch.cat([features, near[:, None]], 1))
+            out: Tensor = self.out((shift + (1 + scale) * of_unit.index_select(0, unit) + given).relu())
+            return out
+
+        return _in_pieces(score, side.pair, side.unit, side.features, likeness)
 
 
 class Rivals(nn.Module):
@@ -171,6 +190,11 @@ class Network(nn.Module):
     def forward(self, vectors: Tensor, titles: Tensor, inputs: Inputs) -> Logits:
         post_of, reply, target = inputs.post_of, inputs.reply, inputs.target
         meaning, gists, topical = _topics(vectors.detach(), titles.detach(), inputs)
+        like_target, like_reply = (
+            _likeness(meaning, gists, inputs.sources, target),
+            _likeness(meaning, gists, inputs.claims, reply),
+        )
+        del meaning  # As with `pairs` below, a long thread's is too large to keep.
         named = 0.5 * self.title(self.drop(functional.layer_norm(titles, (WIDTH,)))).tanh()
         of_post = torch.cat([inputs.posts, named.index_select(0, inputs.thread_of)], 1)
         units = self.text(self.drop(functional.layer_norm(vectors, (WIDTH,))))
@@ -180,17 +204,13 @@ class Network(nn.Module):
         wording = self.wording(self.drop(torch.cat([alone, units], 1)))
         needs, role, ends = wording.split([len(NEEDS), 1 + len(FACTS), len(ENDS)], 1)
 
-        alike = (gists[reply] * gists[target]).sum(1, keepdim=True)
-        says, asks = self.as_reply(posts).index_select(0, reply).chunk(2, 1)
-        said, offers = self.as_target(posts).index_select(0, target).chunk(2, 1)
-        pairs = functional.gelu(says + said + asks * offers + 3 * self.pair(torch.cat([inputs.pairs, 2 * alike], 1)))
-        # A reply seldom judges several posts, so each pair is seen beside the reply's other pairs.
-        pairs = pairs + self.other_pairs(_max_by(pairs, reply, len(posts))).index_select(0, reply)
-        source = self.source(pairs, units, inputs.sources, _likeness(meaning, gists, inputs.sources, target))
-        judged = self.judged(pairs, units, inputs.claims, _likeness(meaning, gists, inputs.claims, reply))
+        pairs = self._pairs(posts, gists, inputs)
+        source = self.source(pairs, units, inputs.sources, like_target)
+        judged = self.judged(pairs, units, inputs.claims, like_reply)
         link, agrees = (
             functional.pad(x, (1, 0)) for x in _log_sum_by(source, inputs.sources.pair, len(pairs)).chunk(2, 1)
         )
+        del pairs
 
         signs = torch.cat([link.softmax(1)[:, 1:], agrees.softmax(1)[:, 1:]], 1)
         units, foremost = self.rivals(units + self.heard(self._heard(signs, judged, posts, inputs)), inputs)
@@ -203,6 +223,21 @@ class Network(nn.Module):
             *(self.fact(units), needs, role, whole, link, agrees, source, judged),
         )
 
+    def _pairs(self, posts: Tensor, gists: Tensor, inputs: Inputs) -> Tensor:
+        """From [posts, _WIDE] and [posts, WIDTH] to [pairs, _WIDE]."""
+        as_reply, as_target = self.as_reply(posts), self.as_target(posts)
+
+        def describe(reply: Tensor, target: Tensor, features: Tensor) -> Tensor:
+            alike = (gists[reply] * gists[target]).sum(1, keepdim=True)
+            says, asks = as_reply.index_select(0, reply).chunk(2, 1)
+            said, offers = as_target.index_select(0, target).chunk(2, 1)
+            return functional.gelu(says + said + asks * offers + 3 * self.pair(torch.cat([features, 2 * alike], 1)))
+
+        pairs = _in_pieces(describe, inputs.reply, inputs.target, inputs.pairs)
+        # A reply seldom judges several posts, so each pair is seen beside the reply's other pairs.
+        others: Tensor = self.other_pairs(_max_by(pairs, inputs.reply, len(posts)))
+        return others.index_select(0, inputs.reply).add_(pairs)
+
     def _heard(self, signs: Tensor, judged: Tensor, posts: Tensor, inputs: Inputs) -> Tensor:
         """For each unit: who confirms and disputes it, what they say, and how its own post judges and is judged."""
         claims, size = inputs.claims, len(inputs.units)
@@ -212,14 +247,19 @@ class Network(nn.Module):
         maintainer, lateness = (replier[:, POST_FEATURES.index(name)] for name in ("by_maintainer", "lateness"))
         voices = torch.stack([own, (1 - own) * reporter, maintainer, lateness, 1 - against[inputs.reply, 1]], 1)
         voiced = (signs[:, :, None] * voices[:, None]).flatten(1)  # [pairs, _SIGNS × _VOICES]
-        on_unit = voiced.index_select(0, claims.pair) * judged.sigmoid().repeat_interleave(_VOICES, 1)
-        words = self.message(posts).index_select(0, inputs.reply) * signs.repeat_interleave(_NARROW // 2, 1)
+        on_unit = _weighted(voiced.index_select(0, claims.pair), judged.sigmoid())
+        words = _weighted(self.message(posts).index_select(0, inputs.reply), signs)
         on_post = [
             _sum_by(voiced, inputs.target, len(posts)).log1p(),
             _sum_by(words, inputs.target, len(posts)).tanh(),
             *(against, _max_by(signs, inputs.reply, len(posts))),
         ]
         return torch.cat([4 * _sum_by(on_unit, claims.unit, size).log1p(), torch.cat(on_post, 1)[inputs.post_of]], 1)
+
+
+def _weighted(rows: Tensor, signs: Tensor) -> Tensor:
+    """[rows, _SIGNS × width] with each sign's part scaled by [rows, _SIGNS]."""
+    return (rows.unflatten(1, (_SIGNS, -1)) * signs[:, :, None]).flatten(1)
 
 
 def _topics(vectors: Tensor, titles: Tensor, inputs: Inputs) -> tuple[Tensor, Tensor, Tensor]:
@@ -235,13 +275,11 @@ def _topics(vectors: Tensor, titles: Tensor, inputs: Inputs) -> tuple[Tensor, Te
 
 
 def _likeness(meaning: Tensor, gists: Tensor, side: Side, other: Tensor) -> Tensor:
-    """How near each unit of a side is to the pair's other post, worked out in pieces to bound the memory."""
-    pieces = zip(side.unit.split(4096), other[side.pair].split(4096), strict=True)
-    near = []
-    for units, posts in pieces:
-        (few_units, unit_at), (few_posts, post_at) = (
-            units.unique(return_inverse=True),
-            posts.unique(return_inverse=True),
-        )
-        near.append((meaning[few_units] @ gists[few_posts].T)[unit_at, post_at])
-    return 2 * torch.cat(near)
+    """How near each unit of a side is to the pair's other post."""
+
+    def near(units: Tensor, posts: Tensor) -> Tensor:
+        few_units, unit_at = units.unique(return_inverse=True)
+        few_posts, post_at = posts.unique(return_inverse=True)
+        return (meaning[few_units] @ gists[few_posts].T)[unit_at, post_at]
+
+    return 2 * _in_pieces(near, side.unit, other[side.pair])
