@@ -259,7 +259,7 @@ class Network(nn.Module):
 
 def _weighted(rows: Tensor, signs: Tensor) -> Tensor:
     """[rows, _SIGNS × width] with each sign's part scaled by [rows, _SIGNS]."""
-    return (rows.unflatten(1, (_SIGNS, -1)) * signs[:, :, None]).flatten(1)
+    return (torch.unflatten(rows, 1, (_SIGNS, -1)) * signs[:, :, None]).flatten(1)
 
 
 def _topics(vectors: Tensor, titles: Tensor, inputs: Inputs) -> tuple[Tensor, Tensor, Tensor]:
