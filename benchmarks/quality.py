@@ -27,7 +27,7 @@ Record = dict[str, Any]
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--tune", action="store_true", help="score wide-tune")
+    parser.add_argument("--tune", "--validation", action="store_true", help="score wide-tune")
     parser.add_argument("--project", default="", help="score only this project's threads")
     parser.add_argument("--weights", type=Path, default=SHIPPED)
     parser.add_argument("--set", nargs="*", default=[], metavar="NAME=VALUE", help="change fields of Tuning")

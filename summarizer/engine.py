@@ -48,7 +48,7 @@ class Summarizer:
         """Load a method now. Raises `ModelError` if it cannot be loaded."""
         with self._lock:
             if method not in self._models:
-                with loading(method, self._encoder):
+                with loading(method):
                     self._models[method] = self._load(method)
             return self._models[method]
 
@@ -108,7 +108,7 @@ class Summarizer:
 
 
 @contextmanager
-def loading(method: Method, encoder: str | None) -> Iterator[None]:
+def loading(method: Method) -> Iterator[None]:
     """Turns a failure to load a model into a `ModelError`."""
     try:
         with enough_memory(f"load the model of the {method} method"):

@@ -68,7 +68,7 @@ class Evaluation:
         return Variants(restore(SHIPPED, resolve(self._device)))
 
     def _briefs(self) -> Iterator[tuple[str, System]]:
-        with loading("brief", self._encoder):
+        with loading("brief"):
             reader = BuiltinReader(self._device, self._encoder)
         reports = [report for reports in self.corpora.values() for report in reports]
         read = zip(reports, reader.predict([report.thread for report in reports]), strict=True)

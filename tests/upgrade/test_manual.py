@@ -33,7 +33,6 @@ ROOT = Path(__file__).parents[2]
 MANUAL = recorded("manual")
 COMMANDS = typer.main.get_command(app).commands
 EXAMPLE = "examples/threads/quillpad-2817.json"
-RENAMED = {"--validation": "--tune"}
 
 
 def commands(pattern):
@@ -118,7 +117,7 @@ def test_each_benchmark_test_folder_and_make_target_is_still_there(command):
     match command.split():
         case ["python", "-m", module, *arguments]:
             source = (ROOT / f"{module.replace('.', '/')}.py").read_text(encoding="utf-8")
-            options = [RENAMED.get(each, each) for each in arguments if each.startswith("--")]
+            options = [each for each in arguments if each.startswith("--")]
             assert [each for each in options if f'"{each}"' not in source] == []
         case ["pytest", *paths, "-k", _]:
             assert all((ROOT / path).exists() for path in paths)
