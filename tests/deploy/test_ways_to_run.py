@@ -7,13 +7,11 @@ import sys
 from pathlib import Path
 
 import pytest
-import yaml
 
 from tests.bot.harness import on
+from tests.deploy.runner import ACTION, ROOT
 
-ROOT = Path(__file__).parents[2]
 EXAMPLES = ROOT / "examples" / "deploy"
-ACTION = yaml.safe_load((ROOT / "action.yml").read_bytes())
 
 
 def needs(program):
@@ -21,6 +19,7 @@ def needs(program):
 
 
 @needs("actionlint")
+@needs("shellcheck")
 def test_actionlint_passes_the_workflow_and_the_actions_own_steps(tmp_path, shell):
     workflows = tmp_path / ".github" / "workflows"
     workflows.mkdir(parents=True)
@@ -32,39 +31,7 @@ def test_actionlint_passes_the_workflow_and_the_actions_own_steps(tmp_path, shel
     job = {"runs-on": "ubuntu-latest", "steps": ACTION["runs"]["steps"]}
     (workflows / "steps.yml").write_text(json.dumps({"on": called, "jobs": {"action": job}}, indent=1))
     assert shell("git init -q && actionlint") == ""
-
-
-@on("github")
-def test_the_action_keeps_one_comment_when_its_cache_is_old_or_lost(tracker, report, shell, tmp_path):
-    (step,) = (each for each in ACTION["runs"]["steps"] if each.get("id") == "run")
-    tracker.bot, tracker.tokens[tracker.token] = "github-actions[bot]", "installation"
-    env = {"LIVE": "true", "CONFIG": "", "GITHUB_TOKEN": tracker.token, "GH_ENTERPRISE_TOKEN": tracker.token}
-    env["LOGIN"] = tracker.bot
-    assert env.keys() == step["env"].keys()
-    runner = {"RUNNER_TEMP": str(tmp_path), "GITHUB_SERVER_URL": tracker.url, "GITHUB_REPOSITORY": tracker.project}
-    # The encoder stays where this machine has it.
-    runner["HF_HOME"] = shell("python -c 'from huggingface_hub import constants; print(constants.HF_HOME)'").strip()
-    state, saved = tmp_path / "bugbrief" / "state", tmp_path / "saved"
-
-    def run():
-        tracker.writes.clear()
-        shell(step["run"], **env, **runner)
-        return [write.kind for write in tracker.writes]
-
-    tracker.update(report, locked=True)
-    assert run() == []
-    shutil.copytree(state, saved)
-    tracker.update(report, locked=False)
-    assert run() == ["post"]
-
-    shutil.rmtree(state)
-    saved.rename(state)
-    assert run() == []
-
-    shutil.rmtree(state)
-    tracker.comment(report, "ana", "/summarize help")
-    assert run() == ["edit", "react"]
-    assert len(tracker.bot_comments(report)) == 1
+    assert shell(f"cd '{ROOT}' && shellcheck action/install action/run") == ""
 
 
 @on("github")
