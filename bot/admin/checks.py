@@ -84,9 +84,9 @@ def _database(url: URL) -> str:
 
 
 def _device(summary: SummarySettings) -> str:
-    from summarizer.devices import resolve
+    from summarizer.devices import encoder_device, resolve
 
-    return resolve(summary.device).type
+    return (encoder_device if summary.method == "brief" else resolve)(summary.device).type
 
 
 def _model(summary: SummarySettings, engine: Engine) -> str:

@@ -83,7 +83,7 @@ class GitHubConnector:
             locked=issue.locked and not repository.archived,
             pin_free=issue.pin_free,
             pull_request=issue.pull_request is not None,
-            lasting_id=lasting_id(issue, replies),
+            lasting_id=lasting_id(issue),
             now=now,
         )
 

@@ -132,9 +132,9 @@ def description_id(number: int | str) -> str:
     return f"issue-{number}"
 
 
-def lasting_id(issue: Issue, replies: Sequence[IssueComment]) -> str:
-    """A transfer gives an issue a new id, and keeps who wrote when. Bots file several issues in one second."""
-    origin = [(post.user and post.user.id, post.created_at.timestamp()) for post in (issue, *replies[:1])]
+def lasting_id(issue: Issue) -> str:
+    """A transfer gives an issue a new id, and keeps who filed it when. Issues that a bot filed at once share that."""
+    origin = issue.user and issue.user.id, issue.created_at.timestamp()
     return blake2b(repr(origin).encode(), digest_size=12).hexdigest()
 
 

@@ -146,9 +146,8 @@ def test_a_transferred_issue_is_not_followed_out_of_its_repository(tracker, conn
 
 def test_an_issue_keeps_its_lasting_id_through_a_transfer_and_a_rename(tracker, connector, report):
     before = connector.read(report).lasting_id
-    twin = tracker.load(make_thread(0))
-    tracker.comment(twin, "ben", "Filed in the same second, by the same person.")
-    assert connector.read(twin).lasting_id != before
+    assert connector.read(tracker.load(make_thread(start=tracker.now))).lasting_id != before
+    tracker.delete(report, tracker.bug(report).posts[1].id)
     moved = tracker.transfer(report, "acme/shell")
     with pytest.raises(MovedError) as caught:
         connector.read(report)
