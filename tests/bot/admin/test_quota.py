@@ -63,3 +63,24 @@ def test_a_post_counts_once_against_the_cap_even_if_its_reply_was_lost(tracker, 
     bot.try_poll()
     bot.poll()
     assert bot.worker.store.automatic_posts(tracker.now - timedelta(hours=1))[0] == 2
+
+
+@on("github")
+@pytest.mark.parametrize("database", ["lost", "old"])
+@pytest.mark.parametrize("places", [5, 1])
+def test_the_caps_on_commands_hold_over_runs_that_keep_no_database(tracker, bot, database, places):
+    """A run of the Action that a comment started begins with an old database or none, and saves nothing."""
+    reports = [tracker.load(make_thread(3)) for _ in range(places)]
+    bot.say(reports[0], "mia", "/summarize")
+    bot.poll()
+    bot.restart()
+    old, answered = bot.database.read_bytes(), []
+    for turn in range(5):
+        bot.lose_database()
+        if database == "old":
+            bot.database.write_bytes(old)
+        report = reports[-1 - turn % places]
+        comment = tracker.comment(report, "eve", ("/summarize help", "/summarize")[turn % 2])
+        writes = bot.poll()
+        answered.append(bool(writes) or tracker.post(report, comment).acknowledged)
+    assert answered == [True, True, True, False, False]
