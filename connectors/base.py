@@ -97,6 +97,8 @@ class Report:
     """The tracker can pin a comment to the top of the report, and none is pinned there."""
     unquotable: tuple[Comment, ...] = field(default=(), repr=False)
     """Public comments that are kept out of `thread`, but whose commands count. Their authors are in `accounts`."""
+    own_deleted: bool = False
+    """Someone else has deleted a comment by the account, which the tracker no longer lists."""
     pull_request: bool = False
     """It is no report. It is read only so that a command there can be turned down."""
     lasting_id: str | None = None

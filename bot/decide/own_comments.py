@@ -18,6 +18,8 @@ class OwnComments:
     """The one that counts, whatever its state."""
     extras: tuple[str, ...]
     """Twins, and summaries since replaced, that are not yet withdrawn."""
+    deleted: bool
+    """The tracker tells that a person has deleted one."""
 
     @property
     def in_view(self) -> OwnComment | None:
@@ -44,7 +46,7 @@ def find_own(report: Report, record: Record, *, can_edit: bool) -> OwnComments:
     main = candidates[-1] if candidates else None
     # One that a person hid can still be unfolded, and left behind it would later pass for a fresh objection.
     others = [each for each in listed if is_intact(each.body) and not each.withdrawn] if main in standing else standing
-    return OwnComments(listed, main, tuple(each.id for each in others if each is not main))
+    return OwnComments(listed, main, tuple(each.id for each in others if each is not main), report.own_deleted)
 
 
 def undoing(own: OwnComments, record: Record, off_at: datetime | None) -> str | None:
@@ -56,6 +58,8 @@ def undoing(own: OwnComments, record: Record, off_at: datetime | None) -> str | 
     if record.comment_id is not None and record.comment_id == record.retracted:
         return "retracted"
     if record.comment_id is not None and all(each.id != record.comment_id for each in own.listed):
+        return "deleted"
+    if own.main is None and own.deleted and record.revision is None:  # This database never saw it.
         return "deleted"
     if own.main is None or own.main.id in record.retired:
         return None

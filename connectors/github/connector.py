@@ -82,6 +82,7 @@ class GitHubConnector:
             unwritable=_unwritable(repository, issue, has_own=bool(own)),
             locked=issue.locked and not repository.archived,
             pin_free=issue.pin_free,
+            own_deleted=history.lost_comment_by(self.login),
             pull_request=issue.pull_request is not None,
             lasting_id=lasting_id(issue),
             now=now,

@@ -28,6 +28,9 @@ query($owner: String!, $name: String!, $number: Int!) {
           }
         }
       }
+      deletions: timelineItems(last: 100, itemTypes: [COMMENT_DELETED_EVENT]) {
+        nodes { ... on CommentDeletedEvent { actor { __typename login } deletedCommentAuthor { __typename login } } }
+      }
       closedByPullRequestsReferences(last: 100, includeClosedPrs: true) { nodes { ...Fix } }
       %s
     }
@@ -86,6 +89,11 @@ class _Turn(_Node):
     closer: _Pull | _Linked | None = Field(default=None, union_mode="left_to_right")
 
 
+class _Deletion(_Node):
+    actor: _Actor | None = None
+    deleted_comment_author: _Actor | None = None
+
+
 class History(_Node):
     """Whatever the token may not see is null."""
 
@@ -96,6 +104,12 @@ class History(_Node):
     duplicate_of: _Linked | None = None
     last_edited_at: Moment | None = None
     """Of the description."""
+    deletions: list[_Deletion | None] | None = Field(default=None, validation_alias=AliasPath("deletions", "nodes"))
+
+    def lost_comment_by(self, login: str) -> bool:
+        """Whether someone else deleted one. `login` is in lower case."""
+        pairs = ((_login(each.deleted_comment_author), _login(each.actor)) for each in self.deletions or () if each)
+        return any(author and author.lower() == login and actor != author for author, actor in pairs)
 
 
 class _Answer(BaseModel):

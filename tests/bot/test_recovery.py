@@ -71,3 +71,17 @@ def test_a_search_that_fails_holds_up_nothing_and_is_made_later(tracker, bot, re
     tracker.load(make_thread())
     assert bot.poll() + bot.poll() == ["post"]
     assert bot.poll(**later) == ["edit"]
+
+
+@on("github")
+@pytest.mark.parametrize("login", ["summary-bot", "Brief[bot]"])
+def test_a_deleted_summary_stays_deleted_with_the_database_lost(tracker, bot, login):
+    tracker.bot, tracker.tokens[tracker.token] = login, "installation" if "[" in login else "user"
+    deleted, switched = tracker.load(make_thread()), tracker.load(make_thread())
+    assert bot.poll() == ["post", "post"]
+    tracker.delete(deleted, bot.summary(deleted).id)
+    tracker.delete(switched, tracker.bug(switched).posts[5].id)
+    assert bot.say(switched, "rita", "/summarize off") == ["withdraw"]
+    bot.lose_database()
+    assert bot.say(deleted, "ana", "/summarize") + bot.settle() == []
+    assert bot.say(switched, "rita", "/summarize on") + bot.say(deleted, "mia", "/summarize") == ["post", "post"]

@@ -417,6 +417,7 @@ class GitHubServer(HttpTracker):
         bug, post = self._comment(project, comment_id)
         self._check_write(request, bug)
         self.client_withdraws(bug.id, post.id)
+        post.withdrawn = True
         return Reply(204)
 
     def _pin(self, request, project, comment_id):

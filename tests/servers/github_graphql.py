@@ -112,10 +112,15 @@ def _repository(server, owner, name, number):
         listed = [fix for fix in listed if fix.state == "open" or "includeClosedPrs: true" in arguments]
         return _connection([_fix(server, bug, fix) for fix in listed], arguments)
 
+    def timeline(arguments):
+        if "COMMENT_DELETED_EVENT" in arguments:
+            return _connection([_deletion(server, post) for post in bug.posts if post.deleted], arguments)
+        return _connection([_turn(server, bug, turn) for turn in bug.turns], arguments)
+
     original = bug.duplicate_of
     issue = {
         "lastEditedAt": bug.posts[0].edited and stamp(bug.posts[0].edited),
-        "timelineItems": lambda arguments: _connection([_turn(server, bug, turn) for turn in bug.turns], arguments),
+        "timelineItems": timeline,
         "closedByPullRequestsReferences": pulls,
         "duplicateOf": original
         and {
@@ -136,6 +141,11 @@ def _place(server, project, private=False):
 
 def _actor(login):
     return login and {"__typename": "Bot" if login.endswith("[bot]") else "User", "login": login.removesuffix("[bot]")}
+
+
+def _deletion(server, post):
+    actor = _actor(server.bot if post.withdrawn else server.lead)
+    return {"__typename": "CommentDeletedEvent", "actor": actor, "deletedCommentAuthor": _actor(post.author)}
 
 
 def _turn(server, bug, turn):
