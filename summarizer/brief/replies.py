@@ -158,8 +158,4 @@ class Replies:
 
     def _sure(self, stances: list[Stance], passage: Passage, least: float) -> list[Stance]:
         """Those that surely judge the comment, and judge this passage sooner than any other in it."""
-        return [
-            one
-            for one in stances
-            if one.sure >= least and one.link.claim in passage.units
-        ]
+        return [one for one in stances if one.sure >= least and one.link.claim in passage.units]

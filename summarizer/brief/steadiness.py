@@ -53,9 +53,7 @@ class _Update:
         """The reading with the standing marks in place of all that the reader now makes of the old replies."""
         posts, news = self._discussion.posts, self._standing.news
         links = [link for link in reading.links if posts[link.reply].comment.number in news]
-        disputed = {
-            link.claim for link in links if link.sign < 0 and link.chance > _LIKELY
-        }
+        disputed = {link.claim for link in links if link.sign < 0 and link.chance > _LIKELY}
         verdict, marks = reading.verdict.copy(), list[Link]()
         confirmed, refuted, mixed = map(VERDICTS.index, ("confirmed", "refuted", "mixed"))
         for line, units in zip(self._standing.lines, self._units, strict=True):

@@ -2,6 +2,7 @@
 
 import re
 
+from summarizer.text.parsing.machine_text import small_words
 from summarizer.trust.failure import reports_failure, without_failures
 
 _END = re.compile(
@@ -24,8 +25,13 @@ _POINTS_ON = re.compile(
     r"|\b(?:error|message|warning|output)$",
     re.I,
 )
-_PASTE = r"(?:error|exception|message|output|log|warning|(?:stack ?)?trace|code|script|command)s?"
-_ANNOUNCES_PASTE = re.compile(rf"\b(?:following|below) (?:\w+ )?{_PASTE}\b|\b{_PASTE} below\b", re.I)
+_PASTE = r"(?:error|exception|message|output|log|warning|(?:stack ?)?trace|code|script|command|program|snippet)s?"
+_ANNOUNCES_PASTE = re.compile(
+    rf"\b(?:following|below|(?:this|here) is (?:the|my|an?)) (?:\w+ ){{0,2}}{_PASTE}\b|\b{_PASTE} below\b"
+    r"|\brun (?:the|this) command\W*$",
+    re.I,
+)
+_GREETING = re.compile(r"(?:hi|hello|hey|dear|greetings)\b(?: \S+){0,2} ?[,:]?$", re.I)
 _POINTS_BACK = re.compile(
     r"\W*(?:(?:(?:so|and|but|however|also|then|now|well|unfortunately|basically|I think|I guess|I believe|maybe),? )*"
     r"(?:it(?!(?:['’]s| is| would be| was)? (?:seems|looks|appears|turn\w+ out|\w+ (?:to|that|if))\b)|they|these"
@@ -41,7 +47,9 @@ _POINTS_BACK = re.compile(
     re.I,
 )
 _QUALIFIES = re.compile(
-    r"\W*(?:but|however|unfortunately|sadly|(?:al)?though|except|only (?:if|when|on)|that said|note that)\b", re.I
+    r"\W*(?:but|however|unfortunately|sadly|(?:al)?though|except|only (?:if|when|on)|that said"
+    r"|note(?: th\w+|(?=:)))\b",
+    re.I,
 )
 _ABOUT_THE_LAST = re.compile(
     r"\W*(?:(?:but|however|unfortunately|sadly|alas|and),? )*(?:it|th(?:is|at|ese|ose)|they|neither|none|nothing|no"
@@ -138,6 +146,15 @@ def opens_with_a_condition(text: str) -> bool:
 def ends_in_doubt(text: str) -> bool:
     """Whether its last dot may belong to a number or a name."""
     return bool(_DOUBTFUL_DOT.search(text[-30:]))
+
+
+def is_greeting(text: str) -> bool:
+    return bool(_GREETING.match(text))
+
+
+def may_be_output(text: str) -> bool:
+    """Whether it is a short row with none of a sentence's small words."""
+    return len(text) < 60 and text.isascii() and not small_words(text)
 
 
 def is_field(text: str) -> bool:

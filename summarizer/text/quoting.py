@@ -220,11 +220,7 @@ def _between(body: str, before: _Piece, piece: _Piece) -> str:
             and not cues.is_lead_in(one.text)
             and (one.text.startswith("@") or not (is_bare(one.text) and is_bare(other.text)))
         )
-        resumes = resumes or (
-            wrapped
-            and (other.text[0].islower() or line_ends < 2)
-            and not cues.is_field(other.text)
-        )
+        resumes = resumes or (wrapped and (other.text[0].islower() or line_ends < 2) and not cues.is_field(other.text))
         if one.block == other.block or resumes or gap:
             return f" {gap} " if gap else " "
     line_break = "\n" if other and (other.bullet is not None or other.kind != "text") else "\n\n"
@@ -235,8 +231,11 @@ def _between(body: str, before: _Piece, piece: _Piece) -> str:
 
 
 def _start_anew(above: str, below: str, line_ends: int) -> bool:
-    """Whether these are rows of code spans, or a new paragraph whatever the last one ended with."""
-    return (above[0] + above[-1] + below[0] == "```") or (line_ends > 1 and above[-1] == "," and below[:2].istitle())
+    """Whether these are rows of code spans, or paragraphs that no link or open word joins."""
+    if above[0] + above[-1] + below[0] == "```":
+        return True
+    joined = cues.is_link(above) or cues.is_link(below) or (cues.breaks_off(above) and above[-1].isalpha())
+    return line_ends > 1 and not joined
 
 
 def _without_stray_emphasis(text: str) -> str:

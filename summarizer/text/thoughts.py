@@ -82,21 +82,22 @@ class Thoughts:
             return True
         if not self.adjoins(at):
             return False
-        if unit.bullet is not None:
+        if unit.bullet is not None or cues.is_greeting(before.text):
             return False
         same_paragraph = self._body.count("\n", before.end, unit.start) < 2 and not before.within
         if before.kind != "text":
             if unit.kind != "text":
                 return unit.kind == before.kind != "log" or same_paragraph
-            return (
-                self._resumes(at) or (same_paragraph and before.text.endswith(":")) or self._awaits_main_clause(at - 1)
-            )
+            # With no fence to end it, a snippet may go on in a line that passed for prose.
+            goes_on = same_paragraph and (before.text.endswith(":") or cues.may_be_output(unit.text))
+            return goes_on or self._resumes(at) or self._awaits_main_clause(at - 1)
         if cues.is_lead_in(before.text) or cues.breaks_off(before.text):
             return True
         if unit.kind != "text" or cues.is_link(unit.text):
             return not cues.is_finished(before.text) or cues.points_on(before.text)
         if cues.is_finished(before.text):
-            return same_paragraph and self._resumes(at) and cues.ends_in_doubt(before.text)
+            rows = before.block != unit.block and cues.may_be_output(before.text) and cues.may_be_output(unit.text)
+            return same_paragraph and (rows or (self._resumes(at) and cues.ends_in_doubt(before.text)))
         # People break their lines anywhere, so only a full stop or a blank line is a sure end.
         return self._resumes(at) or (same_paragraph and not cues.is_field(unit.text) and not cues.is_field(before.text))
 
@@ -131,11 +132,12 @@ class Thoughts:
         """With what its first word points back at, and with a limit that the next sentence puts on it."""
         start, stop = run.start, run.stop
         for _ in range(2):
-            opens_item = self._units[start].bullet is not None
-            if self.adjoins(start) and not opens_item and not self.leans_on_nothing(range(start, stop)):
+            opens = self._units[start].bullet is not None or cues.is_greeting(self._units[start - 1].text)
+            if self.adjoins(start) and not opens and not self.leans_on_nothing(range(start, stop)):
                 start = self._closed(start - 1, start - 1).start
         following = self._units[stop] if self.adjoins(stop) else None
-        if following and following.block == self._units[stop - 1].block and cues.qualifies(following.text):
+        last = self._units[stop - 1]
+        if following and (following.block == last.block or last.kind == "code") and cues.qualifies(following.text):
             stop += 1
         return self._closed(start, stop - 1)
 

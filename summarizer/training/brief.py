@@ -14,10 +14,13 @@ from summarizer.readers.builtin.reader import BuiltinReader
 from summarizer.readers.builtin.verifier import trusting
 from summarizer.readers.builtin.weights import SHIPPED, restore, save
 from summarizer.summary import Device
+from summarizer.text.parsing.pastes import SHIPPED as SHIPPED_PASTES
 from summarizer.thread import Thread
+from summarizer.training import pastes
 from summarizer.training.examples import examples_of, is_held_out, threads_in, training_threads
 from summarizer.training.fit import Recipe, Trainer
 from summarizer.training.keys import LABELS, read_records
+from summarizer.training.paste_labels import PASTES
 from summarizer.training.picks import PICKS, cut_short
 from summarizer.training.verdicts import VERDICTS, Verdicts
 from summarizer.training.verifying import fit_verifier, rows_of
@@ -38,6 +41,8 @@ def train(
 ) -> None:
     """Write the weights into the folder `out`. One seed gives one result on one kind of machine, resumed or not."""
     labelled, tokenizer = training_threads(data, without, labels / PICKS.name), load_tokenizer(encoder)
+    if samples := list(pastes.samples(threads_in(data, "wide", "long"), labels / PASTES.name)):
+        (out / SHIPPED_PASTES.name).write_text(pastes.fit(samples).model_dump_json(indent=0) + "\n")
     with Progress(console=Console(stderr=True)) as progress:
         parsed = (examples_of(one, tokenizer) for one in progress.track(labelled, description="Parsing"))
         if not (threads := list(filter(None, parsed))):

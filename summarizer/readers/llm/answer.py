@@ -43,7 +43,7 @@ class Picked(Shape):
 # may also drop the prompt's start to make room for the answer.
 class Answer(Shape):
     topic: Literal["bug", "request"] = "bug"
-    judgments: list[Judged] = Field(max_length=24)
+    judgments: list[Judged] = Field(max_length=16)
     lines: list[Picked] = Field(max_length=12)
     unsolved: bool = False
     check: _Words = []

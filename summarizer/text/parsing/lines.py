@@ -14,6 +14,7 @@ from summarizer.text.parsing.inline import Span, as_seen
 from summarizer.text.parsing.machine_text import (
     is_bare,
     is_command,
+    is_listed,
     is_prompt,
     looks_like_error,
     looks_machine_made,
@@ -48,7 +49,6 @@ _HYPOTHETICAL = re.compile(r"where problems could occur|regression potential|wha
 _UNDERLINE = re.compile(r"={3,}$|-{3,}$")
 _HUNK = re.compile(r"diff --git |@@ -\d|(?:\+\+\+|---) [ab]/|Index: \S+$")
 _COLUMNS = re.compile(r"\w+ {4,}\S+$")
-_PASTED = 0.7  # Log-odds. Prose that is shown as code does more harm than the reverse.
 _PROBE = 400  # Rules read only this much of a line, which bounds their time.
 
 
@@ -133,6 +133,8 @@ def _lines(seen: str, start: int, end: int, block: Block | None) -> Iterator[Bod
 def _unquote(lines: list[BodyLine], own_quotes: OwnQuotes) -> None:
     """Make the author's own blockquotes lines like any other. A quote within one stays a quote."""
     before, at = "", 0
+    # Whoever answers one quote of somebody else's goes on to answer the next.
+    answering = False
     while at < len(lines):
         stop = at + 1
         if lines[at].role == "quote":
@@ -140,7 +142,8 @@ def _unquote(lines: list[BodyLine], own_quotes: OwnQuotes) -> None:
                 lines[stop].role == "quote" or (lines[stop].start == lines[stop].end and _joins(lines, stop))
             ):
                 stop += 1
-            if _is_own([line.text[:_PROBE].lstrip("> ") for line in lines[at:stop]], before, own_quotes):
+            answering = answering or (bool(before) and boilerplate.is_attribution(before))
+            if _is_own([line.text[:_PROBE].lstrip("> ") for line in lines[at:stop]], own_quotes, answering=answering):
                 for line in lines[at:stop]:
                     _without_sign(line)
         before, at = lines[stop - 1].text[:_PROBE] or before, stop
@@ -151,10 +154,10 @@ def _joins(lines: list[BodyLine], blank: int) -> bool:
     return any(line.block and line.block.quotes for line in lines[max(0, blank - 2) : blank + 3])
 
 
-def _is_own(quote: list[str], before: str, own_quotes: OwnQuotes) -> bool:
+def _is_own(quote: list[str], own_quotes: OwnQuotes, *, answering: bool) -> bool:
     if _ALERT.match(quote[0]):
         return True
-    if before and boilerplate.is_attribution(before) and own_quotes != "all":
+    if answering and own_quotes != "all":
         return False
     return own_quotes in ("unattributed", "all") or (own_quotes == "errors" and looks_like_error(quote[0]))
 
@@ -223,6 +226,8 @@ def _widen_pastes(lines: list[BodyLine]) -> None:
     for before, line, after in zip(lines, lines[1:], [*lines[2:], None], strict=False):
         is_pasted = before.role == "verbatim" and not before.block
         in_session = is_pasted and (in_session or is_prompt(before.text[:_PROBE]))
+        if is_listed(line.text[:_PROBE]):
+            continue
         if line.role == "prose" and in_session and not looks_spoken(line.text[:_PROBE]):
             line.role = "verbatim"
         elif line.role == "prose" and is_pasted:
@@ -251,8 +256,8 @@ def unfenced(lines: list[BodyLine]) -> list[tuple[BodyLine, pastes.Row]]:
 
 def _find_pastes(lines: list[BodyLine], model: pastes.PasteModel) -> None:
     own = unfenced(lines)
-    for (line, _), odds in zip(own, model.odds([row for _, row in own]), strict=True):
-        line.role = "verbatim" if odds > _PASTED else line.role
+    for (line, _), is_pasted in zip(own, model.pasted([row for _, row in own]), strict=True):
+        line.role = "verbatim" if is_pasted else line.role
 
 
 def _role(text: str, indent: int, before: BodyLine) -> Role:

@@ -39,10 +39,12 @@ _TO_THE_READER = re.compile(
     r"(?:Warning|WARNING):? (?i:this|it|that|do|don't|you|doing|running|only|make sure|back|never)\b"
 )
 _NAMES_A_PLACE = re.compile(r"[\w./\\-]+\.\w{1,4}:\d+(?::\d+)? [a-z]|//?\w\S* [a-z]")
-_LISTED = re.compile(r"(?:\d{1,2}[.)]|[-*]) +[A-Za-z][a-z]+(?: [\w\"'-]+)+;$")
+_LISTED = re.compile(r"(?:\d{1,2}[.)] +[A-Z][a-z]+ [\w\"']|[-*] +[A-Z][a-z]+ [a-z]+ [a-z])[^={}]*$")
 _SYNTAX = re.compile(r"[;{]$|\w\(.*\)[,:]?$|^[\w.\[\]\"'$:-]+ ?[+:]?= ?\S")
 _SYMBOL = re.compile(r"[^\w\s.,'?!’-]|[\d_]")
-_LINKS_AND_SPANS = re.compile(r"`[^`]+`|\[(?:https?://[^\[\]]*|([^\[\]]*))\]\([^()]*\)|<?https?://\S+|\*\*")
+_LINKS_AND_SPANS = re.compile(
+    r"`[^`]+`|\[(?:https?://[^\[\]]*|([^\[\]]*))\]\([^()]*\)|<?https?://\S+|\*\*|\b[0-9a-f]{40}\."
+)
 _SMALL_WORD = re.compile(
     r"(?<!\S)(?:the|a|an|i|we|you|it|is|are|was|be|to|of|that|this|and|but|with|have|has|on|in|for|not|should|when"
     r"|by|as|can|will|see|use|try|it's|i'm|don't|doesn't)(?![^\s,.?!])",
@@ -65,6 +67,11 @@ def is_bare(line: str) -> bool:
     return not (_SMALL_WORD.search(line) or line.endswith(_ENDS_SENTENCE) or _NOT_BARE.match(line))
 
 
+def is_listed(line: str) -> bool:
+    """Whether the line is a list item that opens with words."""
+    return bool(_LISTED.match(line))
+
+
 def looks_like_error(line: str) -> bool:
     """Whether a program, and no person, would have said this."""
     return bool(_LOG.match(line) or _ERROR.search(line)) and not _PERSONAL.search(line)
@@ -85,7 +92,7 @@ def looks_machine_made(line: str, indent: int) -> bool:
         return False
     if _LOG.match(line) or _CODE.match(line) or _XML.match(line) or is_prompt(line):
         return True
-    if looks_spoken(line) or _LISTED.match(line):
+    if looks_spoken(line) or is_listed(line):
         return False
     bare = _LINKS_AND_SPANS.sub(r"\1", line)
     if _SYNTAX.search(bare):

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
-from summarizer.text.parsing.machine_text import small_words
+from summarizer.text.parsing.machine_text import is_listed, small_words
 
 SHIPPED = Path(__file__).parents[2] / "weights" / "pastes.json"
 
@@ -20,9 +20,9 @@ Features = Mapping[str, float]
 
 _TOKEN = re.compile(r"https?://\S+|`[^`]+`|[^\W\d_]+|\d+|\s{2,}|\S")
 # The model knows only English words. And Markdown that is shown as code is debris.
-_LEFT_ALONE = re.compile(r"[^\W\x00-\x7f]|`[^`']+`|\]\(|\\[_*#[]|^\d{1,2}[.)] |^\W*https?://\S+$|^\*\*\w")
+_LEFT_ALONE = re.compile(r"[^\W\x00-\x7f]|`[^`']+`|\]\(|\\[_*#[]|^\d{1,2}[.)] |^\S* *https?://\S+$|^\*\*\w")
 _READ = 110
-_SURE = 5.0  # Log-odds.
+_SURE, _PASTED, _ADJOINING = 5.0, 0.7, -0.7  # Log-odds.
 _SENTENCE = 4  # So many small words make prose, whatever else the line holds.
 
 
@@ -37,7 +37,7 @@ class Row(NamedTuple):
 
 
 class PasteModel(BaseModel):
-    """Two logistic models. With no weights, it finds nothing."""
+    """Two logistic models."""
 
     alone: dict[str, float] = {}
     together: dict[str, float] = {}
@@ -56,6 +56,19 @@ class PasteModel(BaseModel):
             for at, row in enumerate(rows)
         ]
 
+    def pasted(self, rows: Sequence[Row]) -> list[bool]:
+        """A snippet torn in two does more harm than one that takes in a line, so its neighbours need lower odds."""
+        if not self.together:
+            return [row.by_pattern for row in rows]
+        odds = self.odds(rows)
+        found = [each > _PASTED for each in odds]
+        joints = [at for at, row in enumerate(rows) if at and not row.after_gap]
+        for at, other in [*((at, at - 1) for at in joints), *((at - 1, at) for at in reversed(joints))]:
+            introduced = 0 < at < other and rows[at - 1].text.endswith(":") and not small_words(rows[at].text[:_READ])
+            likely = odds[at] > _ADJOINING or (introduced and is_doubtful(rows[at]))
+            found[at] |= found[other] and likely and not rows[at].text.endswith(":")
+        return found
+
 
 @cache
 def shipped() -> PasteModel:
@@ -68,7 +81,7 @@ def _dot(weights: Features, features: Features) -> float:
 
 def is_doubtful(row: Row) -> bool:
     text = row.text[: 2 * _READ]
-    return not row.by_pattern and small_words(text) < _SENTENCE and not _LEFT_ALONE.search(text)
+    return not row.by_pattern and small_words(text) < _SENTENCE and not _LEFT_ALONE.search(text) and not is_listed(text)
 
 
 def of_line(row: Row) -> Features:

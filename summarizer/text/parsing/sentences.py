@@ -11,6 +11,7 @@ from summarizer.text.parsing.inline import CODE_SPAN, LINK
 _OPAQUE = re.compile(
     rf"{CODE_SPAN}|{LINK}|https?://\S*[^\s.,;:!?)]|<code>[^<>]{{1,300}}</code>|<a [^<>]*+>[^<>]{{0,300}}</a>"
 )
+_COLOUR = re.compile(r"\x1b(?=\[[0-9;]{0,20}m)")  # It stays with the rest of its escape sequence.
 _EMPHASIS = re.compile(r"(?<![\w*])(\*\*|\*|__|_)(?=[^\s*_])(?:(?!\1).){1,300}?(?<=\S)\1(?![\w*])")
 _FOOTNOTE = re.compile(r"([.!?])(\[\^[^\]\s]{1,30}\])")
 _SPACE = re.compile(r"[\s\x00-\x1f]")
@@ -26,7 +27,7 @@ _WINDOW = 4000  # The splitter's time grows faster than its input, so an endless
 
 def sentence_spans(prose: str) -> Iterator[tuple[int, int]]:
     """The start and end of each sentence, without the white space around it. Line ends count as spaces."""
-    masked = _OPAQUE.sub(lambda span: "X" + "x" * (len(span[0]) - 1), _SPACE.sub(" ", prose))
+    masked = _OPAQUE.sub(lambda span: "X" + "x" * (len(span[0]) - 1), _SPACE.sub(" ", _COLOUR.sub("X", prose)))
     masked = _FOOTNOTE.sub(r"\2\1", _EMPHASIS.sub(_one_word, masked))
     start = 0
     for end in [*sorted(set(_ends(masked))), len(masked)]:

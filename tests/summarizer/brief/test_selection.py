@@ -6,7 +6,7 @@ import pytest
 
 from summarizer.brief.method import summarize
 from summarizer.readers.reading import SECTION_OF_FACT, VERDICTS, Link, Statement, blank
-from summarizer.summary import Request
+from summarizer.summary import Request, Standing, StandingLine
 from summarizer.text.discussion import Discussion
 from summarizer.text.posts import read_posts
 from tests.summarizer.threads import thread_of
@@ -177,3 +177,14 @@ def test_a_pin_does_not_cost_an_unsure_problem_line_its_place():
         {"The editor": {"section": "problem", "confidence": 0.4}},
     )
     assert [item.comment for item in summary_of(posts, said, pinned=frozenset({2})).items] == [0, 2]
+
+
+@pytest.mark.parametrize(("risk", "comments"), [(0.1, [0, 1, 2]), (0.2, [0, 2])])
+def test_news_displaces_a_standing_line_that_would_make_the_summary_too_risky(risk, comments):
+    posts = [PROBLEM, ("ben", "A lock is never released."), ("ana", "Nobody has looked at this since May.")]
+    cause, status = ({"section": "cause", "risk": risk}, {"section": "status", "risk": 0.15})
+    before = summary_of(posts[:2], {"A lock": cause})
+    lines = tuple(StandingLine(item, 0, len(item.text)) for item in before.items)
+    standing = Standing(lines, frozenset(), frozenset([2]), "bug", unsolved=False)
+    after = summary_of(posts, {"A lock": cause | {"confidence": 0.5}, "Nobody": status}, standing=standing)
+    assert [item.comment for item in after.items] == comments

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from summarizer.errors import ModelError
 from summarizer.summary import SECTIONS
-from tests.servers.llm import completion, judgment, line
+from tests.servers.llm import completion, judgment, line, passages
 from tests.servers.loopback import Reply
 from tests.summarizer.test_engine import assert_sound
 from tests.summarizer.threads import thread_of
@@ -176,3 +176,20 @@ def test_a_second_problem_line_is_shown_only_in_place_of_the_first(endpoint, rea
         endpoint.says(PROBLEM, line("problem", "1.1"))
         thread = thread_of(("ana", opening), ("ben", "Every write to a share blocks the window."))
         assert brief(read(thread)) == [("problem", shown, (), ())]
+
+
+def test_a_spare_status_is_shown_only_for_one_that_the_model_finds_unclear(endpoint, read):
+    first, spare = line("status", "5.1") | {"tells": "Nothing of ours."}, line("status", "4.1")
+    endpoint.says(PROBLEM, first, spare)
+    assert [item.comment for item in read(THREAD).items] == [0, 5]
+    endpoint.says(PROBLEM, first | {"clear": False}, spare)
+    assert [item.comment for item in read(THREAD).items] == [0, 4]
+
+
+def test_the_model_is_told_what_would_become_of_a_whole_passage(endpoint, read):
+    seen = {}
+    endpoint.model = lambda prompt: seen.update(passages(prompt)) or {"judgments": [], "lines": []}
+    script = "".join(f"set option{at} off\n" for at in range(30))
+    bodies = ["Run this:\n```\nrm -rf ~/\n```", f"Use these:\n```\n{script}```", "It is slow and " * 30 + "so on."]
+    read(thread_of(("ana", "The editor hangs."), *(("ben", body) for body in bodies)))
+    assert [seen[f"{at}.1"].split()[-1] for at in range(4)] == ["hangs.", "[barred]", "[partial]", "[unfit]"]

@@ -53,6 +53,7 @@ def folder(tmp_path):
     (threads / "long.key.jsonl").write_text(json.dumps(KEY))
     (tmp_path / "picks.jsonl").write_text(json.dumps(PICKS))
     (tmp_path / "verdicts.jsonl").touch()
+    (tmp_path / "pastes.jsonl").touch()
     return tmp_path
 
 
