@@ -41,7 +41,7 @@ _QUOTE_SIGN = re.compile(r"^[ \t]*(?:>(?!=)|&gt;) ?")
 _FENCE = re.compile(r"\s*(?:(?:[-*+]|\d{1,2}[.)]) +)?(?P<fence>`{3,}+|~{3,}+)\s*+(?P<language>[^\s`]*+)[^`]*")
 _STEP = re.compile(
     r"\s*(?:\(?(?P<number>\d{1,3})(?:\.\)|[.)]| -)\s+|(?P<glued>\d{1,2})[.)](?=[A-Za-z])"
-    r"|(?:[-+•]|\*{1,3}(?![^\n]{0,300} \*{2,3}$))\s+(?:\[[xX]\]\s+)?"
+    r"|(?:[-+•]|\*{1,3}(?![^\n]{0,300} \*{2,3}$))\s+(?P<ticked>\[[xX]\]\s+)?"
     r"|-(?=[a-zA-Z]{3,}(?: |$)))"
 )
 _HEADING = re.compile(r"(?:#{1,6}\s+|={2,}|\[ ?(?=[A-Z][\w ]+\]$)|\*\*(?=[^*]+\*\*$))(?P<words>.*?)[\s#=*\]]*")
@@ -90,7 +90,8 @@ def _blocks(text: str, markup: Markup, links: Mapping[str, str]) -> Iterator[Blo
         elif step:
             number, indent = step["number"] or step["glued"], len(line) - len(line.lstrip())
             margin = indent if margin is None else min(margin, indent)
-            opened, pending = Prose([], f"{int(number)}." if number else "-", indent > margin + 1), [line[step.end() :]]
+            opened = Prose([], f"{int(number)}." if number else "-", indent > margin + 1)
+            pending = ["(ticked) " * bool(step["ticked"]) + line[step.end() :]]
         elif line.strip() or pending[-1:] != [""]:
             pending.append(_undecorated(line.strip()) if markup != "html" else line.strip())
     yield replace(opened, spans=spans_of(" ".join(pending), markup, links))

@@ -29,9 +29,6 @@ class Picked(Shape):
     first: int
     last: int
     held: Literal["settled", "decided", "suggested", "refuted"]
-    # Having to say what a line tells shows the model when it tells nothing. These words are neither shown nor stored.
-    tells: str = Field("", exclude=True, json_schema_extra={"maxLength": 120})
-    clear: bool = True
 
     def units(self, unit_of: Mapping[str, int]) -> range:
         """Empty if it names a passage that is not among these, or runs backwards."""
@@ -43,7 +40,7 @@ class Picked(Shape):
 # may also drop the prompt's start to make room for the answer.
 class Answer(Shape):
     topic: Literal["bug", "request"] = "bug"
-    judgments: list[Judged] = Field(max_length=16)
+    judgments: list[Judged] = Field(max_length=24)
     lines: list[Picked] = Field(max_length=12)
     unsolved: bool = False
     check: _Words = []

@@ -9,10 +9,11 @@ from summarizer.readers.llm.excerpt import Excerpt
 from summarizer.readers.reading import SECTION_OF_FACT, VERDICTS, Link, Reading, Statement, blank
 from summarizer.summary import Request
 from summarizer.text.passages import Passages
+from summarizer.text.posts import words_of
 
 _SURE = 0.95  # The model gives no chances, so all that it says counts alike.
 _UNREAD = 0.5
-_SPARE = 0.05  # A further problem or status line adds so little that it is shown only in place of the first.
+_SPARE = 0.25  # A further problem or status line adds so little that it is shown only in place of the first.
 _MOST_UNITS = 20
 
 
@@ -20,7 +21,6 @@ def reading_of(answer: Answer, excerpt: Excerpt, request: Request) -> Reading:
     discussion, passages = excerpt.discussion, Passages(excerpt.discussion)
     unit_of, post_of = {entry.id: entry.unit for entry in excerpt.entries}, discussion.post_of
     picks = [(_statement(line, unit_of), line.held == "refuted") for line in answer.lines]
-    unclear = {_statement(line, unit_of) for line in answer.lines if not line.clear}
     # "Cannot reproduce" does not make a report a false claim.
     reported = {unit for pick, _ in picks if pick.section in ("problem", "reproduction") for unit in pick.units}
     links = [
@@ -33,7 +33,7 @@ def reading_of(answer: Answer, excerpt: Excerpt, request: Request) -> Reading:
     # What is disputed and not picked may still be a line of the standing summary.
     reading.verdict[[unit for link in links if link.sign < 0 for unit in link.about], VERDICTS.index("refuted")] = 1
     for pick, refuted in picks:
-        if pick in unclear or not (fitted := _fitted(pick, passages)):
+        if not (fitted := _fitted(pick, passages, excerpt.title if pick.section == "problem" else "")):
             continue
         is_spare = pick.section in ("problem", "status") and any(one.section == pick.section for one in statements)
         reading.fact[fitted.units.start, SECTION_OF_FACT.index(pick.section)] = _SPARE if is_spare else _SURE
@@ -55,10 +55,20 @@ def _statement(line: Picked, unit_of: Mapping[str, int]) -> Statement:
     return Statement(line.units(unit_of), line.section, confidence=_SURE, held=held)
 
 
-def _fitted(pick: Statement, passages: Passages) -> Statement | None:
-    """Models count words badly, so a pick that is too long for one line loses its last thoughts."""
-    runs = (pick.units[:length] for length in range(min(len(pick.units), _MOST_UNITS), 0, -1))
-    return next((replace(pick, units=run) for run in runs if passages.of(run)), None)
+def _fitted(pick: Statement, passages: Passages, title: str = "") -> Statement | None:
+    """Models count words badly. A pick that is too long for a line loses its end.
+
+    Given a `title`, it loses its start instead where that keeps more of the title's words.
+    """
+    lengths = range(min(len(pick.units), _MOST_UNITS), 0, -1)
+    ends = ((pick.units[:length] for length in lengths), (pick.units[-length:] for length in lengths))
+    named, shared = set(words_of(title)), dict[range, int]()
+    for runs in ends[: 1 + bool(title)]:
+        for run in runs:
+            if passage := passages.of(run):
+                shared[run] = len(named.intersection(words_of(passage.quotation.text)))
+                break
+    return replace(pick, units=max(shared, key=shared.__getitem__)) if shared else None
 
 
 def _for_pin(units: range, statements: list[Statement], passages: Passages) -> list[Statement]:

@@ -178,12 +178,19 @@ def test_a_second_problem_line_is_shown_only_in_place_of_the_first(endpoint, rea
         assert brief(read(thread)) == [("problem", shown, (), ())]
 
 
-def test_a_spare_status_is_shown_only_for_one_that_the_model_finds_unclear(endpoint, read):
-    first, spare = line("status", "5.1") | {"tells": "Nothing of ours."}, line("status", "4.1")
-    endpoint.says(PROBLEM, first, spare)
+def test_a_spare_status_is_shown_only_in_place_of_the_first(endpoint, read):
+    endpoint.says(PROBLEM, line("status", "5.1"), line("status", "4.1"))
     assert [item.comment for item in read(THREAD).items] == [0, 5]
-    endpoint.says(PROBLEM, first | {"clear": False}, spare)
-    assert [item.comment for item in read(THREAD).items] == [0, 4]
+    rude = THREAD.comments[5].model_copy(update={"body": "You are all idiots."})
+    thread = THREAD.model_copy(update={"comments": (*THREAD.comments[:5], rude)})
+    assert [item.comment for item in read(thread).items] == [0, 4]
+
+
+def test_a_problem_that_is_too_long_keeps_the_end_that_the_title_speaks_of(endpoint, read):
+    history = "We have used a number of releases for years" + " and more years" * 19 + "."
+    thread = thread_of(("ana", f"{history} Now the editor hangs on each save to a share, and it never comes back."))
+    endpoint.says(line("problem", "0.1", "0.2"))
+    assert read(thread.model_copy(update={"title": "Editor hangs on save"})).items[0].text.startswith("Now the editor")
 
 
 def test_the_model_is_told_what_would_become_of_a_whole_passage(endpoint, read):

@@ -71,3 +71,7 @@ def test_a_description_that_answers_quotes_owns_none_of_them():
 def test_output_that_passes_for_prose_is_not_cut_off():
     body = "It went in:\nSending        src/reader.c\nTransmitting file data .\nCommitted revision 8812."
     assert "revision 8812" in shown(body, "went in", "bugzilla")
+
+
+def test_a_ticked_list_does_not_read_as_still_to_do():
+    assert "- (ticked) Mend saving" in shown("Our plan:\n- [x] Mend saving\n- [x] Release it", "Our plan")
