@@ -106,7 +106,10 @@ def _undecorated(line: str) -> str:
 
 def _stands_apart(lines: list[str], marker: str) -> bool:
     """Whether these lines end in a blank, and would run into the next paragraph for want of a full stop."""
-    return len(lines) > 1 and not lines[-1] and (bool(marker) or not lines[-2].rstrip("*_)").endswith((*".!?:…", CUT)))
+    if len(lines) < 2 or lines[-1]:
+        return False
+    stray_tick = sum(line.count("`") for line in lines) % 2 == 1  # It would pair with one in the next paragraph.
+    return bool(marker) or stray_tick or not lines[-2].rstrip("*_)").endswith((*".!?:…", CUT))
 
 
 def _fenced(lines: Iterator[str], fence: str, language: str) -> Snippet:

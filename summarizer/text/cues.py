@@ -31,6 +31,8 @@ _ANNOUNCES_PASTE = re.compile(
     r"|\brun (?:the|this) command\W*$",
     re.I,
 )
+_TRIED = re.compile(r"(?:I|We)(?:['’]ve| have| also| just| then)* (?:tried|attempted)\b")
+_RESULT = re.compile(r"\b(?:but|however|and (?:it|that|got|get)|still|works?|worked|fail\w*|no|not|without)\b", re.I)
 _GREETING = re.compile(r"(?:hi|hello|hey|dear|greetings)\b(?: \S+){0,2} ?[,:]?$", re.I)
 _POINTS_BACK = re.compile(
     r"\W*(?:(?:(?:so|and|but|however|also|then|now|well|unfortunately|basically|I think|I guess|I believe|maybe),? )*"
@@ -155,6 +157,11 @@ def is_greeting(text: str) -> bool:
 def may_be_output(text: str) -> bool:
     """Whether it is a short row with none of a sentence's small words."""
     return len(text) < 60 and text.isascii() and not small_words(text)
+
+
+def tells_of_a_try(text: str) -> bool:
+    """Whether it says what was tried, and leaves the result to the next sentence."""
+    return bool(_TRIED.match(text)) and not _RESULT.search(text[:_READ])
 
 
 def is_field(text: str) -> bool:

@@ -235,12 +235,12 @@ def _start_anew(above: str, below: str, line_ends: int) -> bool:
     if above[0] + above[-1] + below[0] == "```":
         return True
     joined = cues.is_link(above) or cues.is_link(below) or (cues.breaks_off(above) and above[-1].isalpha())
-    return line_ends > 1 and not joined
+    return line_ends > 1 and (not joined or above.count("`") % 2 == 1)
 
 
 def _without_stray_emphasis(text: str) -> str:
     """Emphasis may open or close in a sentence that is not quoted."""
-    for edge in (r"^(\*{1,3}|_{1,2})(?=[A-Z])", r"(?<=[\w.!?])(\*{1,3}|_{1,2})$"):
+    for edge in (r"^(\*{1,3}|_{1,2})(?=[A-Z])", r"(?<=[\w.!?]) ?(\*{1,3}|_{1,2})$"):
         if (found := re.search(edge, text)) and len(
             re.findall(rf"(?<!\w){re.escape(found[1])}|{re.escape(found[1])}(?!\w)", text)
         ) == 1:

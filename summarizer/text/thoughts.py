@@ -96,6 +96,8 @@ class Thoughts:
         if unit.kind != "text" or cues.is_link(unit.text):
             return not cues.is_finished(before.text) or cues.points_on(before.text)
         if cues.is_finished(before.text):
+            if before.block == unit.block and cues.tells_of_a_try(before.text):
+                return True
             rows = before.block != unit.block and cues.may_be_output(before.text) and cues.may_be_output(unit.text)
             return same_paragraph and (rows or (self._resumes(at) and cues.ends_in_doubt(before.text)))
         # People break their lines anywhere, so only a full stop or a blank line is a sure end.

@@ -95,7 +95,8 @@ def looks_machine_made(line: str, indent: int) -> bool:
     if looks_spoken(line) or is_listed(line):
         return False
     bare = _LINKS_AND_SPANS.sub(r"\1", line)
-    if _SYNTAX.search(bare):
+    clause = line.endswith(";") and (line.startswith("* ") or "`" in line) and "=" not in bare and "(" not in bare
+    if _SYNTAX.search(bare) and not clause:
         return True
     if line[:2] in ("- ", "* ") and indent < 4:
         return False

@@ -75,3 +75,15 @@ def test_output_that_passes_for_prose_is_not_cut_off():
 
 def test_a_ticked_list_does_not_read_as_still_to_do():
     assert "- (ticked) Mend saving" in shown("Our plan:\n- [x] Mend saving\n- [x] Release it", "Our plan")
+
+
+@pytest.mark.parametrize(
+    ("body", "kept"),
+    [
+        ("I tried to make it hang with two shares. Even then I saw nothing.", "Even then I saw nothing."),
+        ("These hang:\n * X-Save;\n * X-Load.", "- X-Save;"),
+        ("It hangs on `.pyi files, with:\n\n`open a.pyi`", "`open a.pyi`"),
+    ],
+)
+def test_what_follows_is_kept_as_written(body, kept):
+    assert kept in shown(body, "hang")
