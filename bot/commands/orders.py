@@ -40,10 +40,10 @@ class Orders:
     """Someone wants the summary, and may have a new comment posted."""
     wants_help: bool = False
     """The same for the usage note."""
-    maintainer_at: datetime | None = None
-    """When a maintainer asked who still awaits the summary."""
+    maintainers_ask: Ask | None = None
+    """The last command by which a maintainer awaits the summary."""
     reset_at: datetime | None = None
-    """The same, if they said `reset`."""
+    """When a `reset` was given that awaits its answer."""
 
     @property
     def off(self) -> bool:
@@ -52,7 +52,7 @@ class Orders:
     @property
     def by_maintainer(self) -> bool:
         """That overrides a deletion and the wait between reposts."""
-        return self.maintainer_at is not None
+        return self.maintainers_ask is not None
 
 
 def obey(orders: Orders, ask: Ask, effects: Sequence[Effect], record: CommandRecord, policy: Policy) -> Orders:
@@ -79,7 +79,7 @@ def obey(orders: Orders, ask: Ask, effects: Sequence[Effect], record: CommandRec
         asked=orders.asked or (record.status == "pending" and bool(verbs)),
         summoned=orders.summoned or wanted,
         wants_help=orders.wants_help or ("help" in verbs and may_ask(rank, policy)),
-        maintainer_at=ask.at if wanted and record.maintainer else orders.maintainer_at,
+        maintainers_ask=ask if wanted and record.maintainer else orders.maintainers_ask,
         reset_at=ask.at if "reset" in verbs else orders.reset_at,
     )
 
@@ -98,9 +98,8 @@ def _apply(orders: Orders, effect: Effect, ask: Ask, rank: int) -> Orders:
         case "pin" | "drop" | "unmark" | "note":
             return _corrected(orders, effect.corrections, digest(ask.key))
         case "reset":
-            fresh = Orders(orders.off_by, orders.off_at, reset_by=ask.comment)
-            waiting = {name: getattr(orders, name) for name in ("asked", "summoned", "wants_help", "maintainer_at")}
-            return replace(fresh, reset_at=orders.reset_at, **waiting)
+            uncorrected = replace(orders, corrections=Corrections(), steps=(), pinned_lines=())
+            return replace(uncorrected, scale=1, pinned=frozenset(), dropped=frozenset(), reset_by=ask.comment)
         case "help" | "optout":
             return orders
     # Whoever may say `on` means it too when they ask for the summary.

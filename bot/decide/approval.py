@@ -54,5 +54,8 @@ def _key(entry: Entry, mark: Mark | None = None) -> str:
 
 def _commanded(state: ReportState, sources: str) -> bool:
     """A maintainer's command covers what the thread held when they gave it, and nothing that someone added since."""
-    at, comments = state.orders.maintainer_at, state.request.thread.comments
-    return at is not None and not named(sources, [each for each in comments if (each.edited or each.created) > at])
+    if (ask := state.orders.maintainers_ask) is None:
+        return False
+    others = (each for each in state.request.thread.comments if each.number != ask.number)
+    later = [each for each in others if each.number > ask.number or (each.edited and each.edited >= ask.at)]
+    return not named(sources, later)

@@ -37,7 +37,7 @@ def inherited(record: Record, report: Report, connector: Connector, store: Store
         if command.key not in known and command.status != "stale":
             store.save_command(record.report, command)
     own = {name: getattr(record, name) for name in ("report", "version", "work", "due_at", "failures")}
-    return _with_new_ids(replace(other, **own), report.thread)
+    return replace(other, **own)
 
 
 def is_ours(report: Report) -> bool:
@@ -64,8 +64,10 @@ def _is_same(other: Record, record: Record, report: Report, connector: Connector
         return False
 
 
-def _with_new_ids(record: Record, thread: Thread) -> Record:
+def with_new_ids(record: Record, thread: Thread) -> Record:
     """A move may give the comments new ids, so those that were quoted are found by their text."""
+    if record.url == thread.url:
+        return record
     ids, by_text = set(map(id_of, thread.comments)), {digest(each.body): id_of(each) for each in thread.comments}
     sources = {key if key in ids else by_text.get(each.fingerprint, key): each for key, each in record.sources.items()}
     return replace(record, sources=sources)

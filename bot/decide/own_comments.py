@@ -18,6 +18,8 @@ class OwnComments:
     """The one that counts, whatever its state."""
     extras: tuple[str, ...]
     """Twins, and summaries since replaced, that are not yet withdrawn."""
+    emptied: tuple[OwnComment, ...]
+    """The account's comments that are gone but for a trace. Any may have been a summary."""
 
     @property
     def in_view(self) -> OwnComment | None:
@@ -44,7 +46,8 @@ def find_own(report: Report, record: Record, *, can_edit: bool) -> OwnComments:
     main = candidates[-1] if candidates else None
     # One that a person hid can still be unfolded, and left behind it would later pass for a fresh objection.
     others = [each for each in listed if is_intact(each.body) and not each.withdrawn] if main in standing else standing
-    return OwnComments(listed, main, tuple(each.id for each in others if each is not main))
+    emptied = tuple(each for each in report.own if each.hidden and not each.body)
+    return OwnComments(listed, main, tuple(each.id for each in others if each is not main), emptied)
 
 
 def undoing(own: OwnComments, record: Record, off_at: datetime | None) -> str | None:
@@ -57,6 +60,8 @@ def undoing(own: OwnComments, record: Record, off_at: datetime | None) -> str | 
         return "retracted"
     if record.comment_id is not None and all(each.id != record.comment_id for each in own.listed):
         return "deleted"
+    if own.main is None and own.emptied and record.revision is None:  # The database was lost.
+        return None if off_at is not None and off_at >= own.emptied[-1].created else "deleted"
     if own.main is None or own.main.id in record.retired:
         return None
     # The bot forgets a summary's id just before it withdraws it. With the database lost, only an `off` shows that.

@@ -79,15 +79,15 @@ def backoff(failures: int) -> timedelta:
 
 def before_summarizing(state: ReportState, policy: Policy, slot: datetime, now: datetime) -> Decision | None:
     """The decision, if it needs no new summary."""
-    orders = state.orders
+    orders, cut = state.orders, state.trimmed is not None
     if state.barred:
-        return Decision(state.barred, withdraw=orders.off or state.exposed, cut=state.remnant is not None)
+        return Decision(state.barred, withdraw=orders.off or state.exposed, cut=cut or state.remnant is not None)
     if orders.off:
-        return Decision("switched off by a command", withdraw=True)
+        return Decision("switched off by a command", withdraw=True, cut=cut)
     if state.left_alone:
         who = "the admin" if state.undone == "retracted" else "someone"
         way = "`/summarize reset` writes over it" if state.undone == "rewrote" else "command brings it back"
-        return Decision(f"{who} {state.undone} the summary, so only a maintainer's {way}")
+        return Decision(f"{who} {state.undone} the summary, so only a maintainer's {way}", cut=cut)
     if state.own.standing is None:
         if state.summoned:
             return None

@@ -17,9 +17,9 @@ from bot.decide import moves, quoted_sources
 from bot.decide.own_comments import OwnComments, find_own, undoing, written_at
 from bot.decide.request import editions, request_for, standing_in, thread_of
 from bot.render.comment import quotations
-from bot.render.marker import edition_of
+from bot.render.marker import edition_of, with_numbers
 from bot.render.quoted import as_typed
-from bot.render.readback import Entry, entries_of, holds_only, named, says_no_fix, with_entries
+from bot.render.readback import Entry, cites_within, entries_of, holds_only, named, says_no_fix, with_entries
 from bot.store.record import CommandRecord, Record, digest
 from bot.store.store import Store
 from connectors.base import Connector, Dialect, Report
@@ -78,6 +78,18 @@ class ReportState:
             return None
         return with_entries(summary.body, kept, self.record.numbers, no_fix=not corrections.fix_known)
 
+    @cached_property
+    def trimmed(self) -> str | None:
+        """If a summary that a person has edited shows lines that must go, their text without those."""
+        if self.undone != "rewrote" or not self.can_edit or (summary := self.own.main) is None:
+            return None
+        body = whole = summary.body.replace("\r\n", "\n")
+        for entry in entries_of(whole):
+            # They may have added a line with a link of their own.
+            if cites_within(entry, self.report.thread.url) and (kept := self.may_stay(entry)) != entry:
+                body = body.replace(f"\n{entry.written.rstrip()}", f"\n{kept.written.rstrip()}" if kept else "")
+        return None if body == whole else with_numbers(body, self.record.numbers)
+
     def may_stay(self, entry: Entry) -> Entry | None:
         """A posted line, less any mark that must go. None if it must go itself."""
         corrections = self.request.corrections
@@ -98,8 +110,13 @@ class ReportState:
     def _quotable(self) -> list[Comment]:
         # Where comments cannot be edited, a stranger's opt-out waits for the next summary, if one may come.
         dropped = self.request.dropped if self.can_edit or self.orders.by_maintainer or self.barred else frozenset()
-        edited = {key for key in self.changed if self.record.sources[key].standing or not self.own.standing}
-        return [each for each in self.request.thread.comments if not (each.number in dropped or id_of(each) in edited)]
+        return [each for each in self.request.thread.comments if not (each.number in dropped or self._is_edited(each))]
+
+    def _is_edited(self, comment: Comment) -> bool:
+        if id_of(comment) not in self.changed:
+            return False
+        source = self.record.sources[id_of(comment)]
+        return source.standing if self.own.standing else quoted_sources.words_gone(source, comment, self.own.main)
 
     def _holds(self, shown: str, citation: str, words: tuple[Words, ...]) -> bool:
         numbers = named(citation, self._quotable) if words else ()
@@ -159,6 +176,7 @@ def read_state(record: Record, connector: Connector, store: Store, tracker: Trac
     report = replace(report, thread=report.thread.model_copy(update={"comments": others}))
     report = _heeding_labels(report, tracker.policy, has_summary=bool(own.listed))
     thread = thread_of(report, connector.handle, tracker.policy)
+    record = moves.with_new_ids(record, thread)
 
     # A command may arrive between a read and its write, so times decide only where their records were lost.
     answered_at = written_at(own.main) if own.main and record.replies is None else None

@@ -137,6 +137,14 @@ def holds_only(entry: Entry, quotable: Sequence[Comment]) -> bool:
     return all(named(found[0], quotable) for found in _POINTER.finditer(entry.sources))
 
 
+def cites_within(entry: Entry, url: str) -> bool:
+    """Whether the line's source is a comment of the report at `url`, be it there or not."""
+    source, number = _POINTER.search(entry.source), url.rpartition("/")[2]
+    return source is not None and (
+        not source["url"] or source[0].startswith(url) or f"/{number}/comments/" in source[0]
+    )
+
+
 def says_no_fix(body: str) -> bool:
     return f"\n{NO_FIX}" in body
 

@@ -61,6 +61,8 @@ class Writer:
         if standing and decision.withdraw:
             for comment in (*state.own.extras, standing.id):
                 self._withdraw(comment, decision.reason)
+        elif decision.cut and state.trimmed is not None:
+            self._trim(state.trimmed)
         elif decision.cut:
             self._cut(f"quoted text had to go, though {decision.reason}")
         if draft and decision.write:
@@ -93,6 +95,14 @@ class Writer:
             with suppress(*self._refusals):
                 return self._write(Decision(reason, "edit"), Draft(remnant, quoted, current=False))
         return self._withdraw(summary.id, reason)
+
+    def _trim(self, body: str) -> None:
+        """The rest is a person's text, and stays theirs."""
+        summary, reason = self.state.own.main, "quoted text had to go from a summary that was edited by hand"
+        if summary and self._may_take_away:
+            self._save(self._record)
+            with suppress(*self._refusals):
+                self._send("edit", reason, summary.id, lambda: self.connector.edit(self._report, summary.id, body))
 
     @property
     def _refusals(self) -> tuple[type[TrackerError], ...]:
@@ -172,7 +182,8 @@ class Writer:
         )
 
     def _withdraw(self, comment: str, reason: str) -> None:
-        if comment in {*self._withdrawn, *self._record.refused} or not self._may_take_away:
+        turned_down = comment in self._record.refused and self._record.work != "recheck"
+        if turned_down or comment in self._withdrawn or not self._may_take_away:
             return
         # Forget it first: a known summary that is gone counts as removed by a person.
         known, refused = self._record.comment_id, self._record.refused
@@ -182,8 +193,9 @@ class Writer:
                 self._send("withdraw", reason, comment, lambda: self.connector.withdraw(self._report, comment))
         except self._refusals as error:
             url = next(each.url for each in self.state.own.listed if each.id == comment)
-            self._notify(f"The summary {url} must be withdrawn by hand ({reason}). {error}")
-            refused += (comment,)
+            if comment not in refused:
+                self._notify(f"The summary {url} must be withdrawn by hand ({reason}). {error}")
+                refused += (comment,)
         self._withdrawn.add(comment)
         retired = tuple(dict.fromkeys((*self._record.retired, comment)))
         self._save(replace(self._record, retired=retired, refused=refused))
@@ -202,11 +214,11 @@ class Writer:
 
     def _answer(self, decision: Decision) -> None:
         state = self.state
-        heard = not (state.barred or state.left_alone)
+        heard = not (state.barred or (state.left_alone and not decision.cut))
         # A request for a first summary lasts for as long as its draft waits.
         queued = decision.review == "waiting" and not (decision.write or state.own.standing)
         for comment, command in state.pending.items():
-            if state.left_alone and state.undone == "rewrote" and state.orders.by_maintainer and command.maintainer:
+            if not heard and state.undone == "rewrote" and state.orders.by_maintainer and command.maintainer:
                 command = replace(command, mistake="rewritten")
             if command.status == "pending" and (heard or command.mistake) and self.connector.capabilities.can_react:
                 with suppress(RefusedError):

@@ -66,6 +66,46 @@ def test_a_mention_of_the_command_is_none(body):
     assert verbs(body) == []
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        "/sumarize",
+        "/summary",
+        "/summarizer",
+        "/summarize of",
+        "/summarize dorp 3",
+        "/summarize pn fix",
+        "/summarize stop",
+    ],
+)
+def test_a_near_miss_is_told_apart(body):
+    assert verbs(body) == ["unknown"]
+
+
+@pytest.mark.parametrize("rest", ["please", "pls", "this", "now", "it for me", "of the above", "in English", "again"])
+def test_other_words_after_the_command_are_no_near_miss(rest):
+    assert verbs(f"/summarize {rest}") == ["refresh"]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "> Use it.\n\n/summarize drop",
+        "> Other words.\n\nHm.\n\n>Use it.\r\n/summarize drop",
+        "(In reply to Ana from comment #3)\n> Use it.\n\n\n/summarize drop",
+    ],
+)
+def test_a_command_takes_the_quote_right_above_it_out_of_the_thread(body):
+    assert list(commands_in(body).values()) == [Command("drop", quote="Use it.")]
+    assert not [
+        each for each in to_summarize(with_replies(body)).comments if "Use it" in each.body or "Ana" in each.body
+    ]
+
+
+def test_a_tag_that_opens_in_a_quote_hides_no_command():
+    assert verbs("> <pre>\n> make\n\n/summarize drop") == ["drop"]
+
+
 def test_an_app_is_addressed_with_or_without_its_suffix():
     assert verbs("@brief summarize off\n@brief[bot] summarize on", "brief[bot]") == ["off", "on"]
 

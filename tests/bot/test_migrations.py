@@ -1,5 +1,8 @@
 """Every schema that there has been, on each kind of database."""
 
+import os
+import subprocess
+import sys
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
@@ -128,3 +131,11 @@ def test_processes_that_start_together_on_an_empty_database_all_come_up(url):
         list(pool.map(open_and_close, [url] * 3))
     with connected(url) as connection:
         assert MigrationContext.configure(connection).get_current_heads() == (STEPS[0],)
+
+
+def test_another_projects_package_of_the_same_name_is_not_taken_for_ours(tmp_path):
+    (tmp_path / "migrations").mkdir()
+    (tmp_path / "migrations" / "__init__.py").touch()
+    program = "from bot.store.database import *; assert not Database(IN_MEMORY).outdated"
+    path = os.pathsep.join([str(tmp_path), str(Path(__file__).parents[2])])
+    subprocess.run([sys.executable, "-c", program], cwd=tmp_path, env=os.environ | {"PYTHONPATH": path}, check=True)

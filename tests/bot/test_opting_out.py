@@ -38,3 +38,12 @@ def test_opting_out_summons_no_summary_and_does_not_undo_off(tracker, bot, repor
     assert bot.say(report, "user2", "/summarize optout") + bot.settle() == []
     assert bot.say(report, "mia", "/summarize on") == ["post"]
     assert "turn fsync off" not in bot.summary(report).body
+
+
+def test_with_include_labels_only_those_reports_get_a_summary_unasked(tracker, bot):
+    bot.keys["include_labels"] = ["Trial"]
+    chosen, other = (tracker.load(make_thread()) for _ in range(2))
+    assert bot.settle() == []
+    tracker.label(chosen, "trial")
+    assert (bot.settle(), len(tracker.bot_comments(chosen))) == (["post"], 1)
+    assert bot.say(other, "ana", "/summarize") == ["post"]

@@ -69,3 +69,13 @@ def test_one_failure_hides_no_other(tracker, bot, report, admin, monkeypatch):
     output = admin("check")[1]
     failed = [line.split()[1] for line in output.splitlines() if line.startswith("FAIL")]
     assert (failed, "would get" in output) == (["database", "model", "permissions"], False)
+
+
+@on("folder")
+def test_a_database_that_is_damaged_past_its_first_pages_fails_and_the_way_out_is_named(bot, report, admin):
+    bot.restart()
+    whole = bot.database.read_bytes()
+    bot.database.write_bytes(whole[:16384].ljust(len(whole), b"\0"))
+    for command in (["check"], ["run", "--once"]):
+        code, output = admin(*command)
+        assert (code, "stop the bot and delete it" in output, "Lost are" in output) == (1, True, True), output

@@ -66,3 +66,31 @@ def test_a_project_that_the_config_misspells_is_named_and_not_reported_clean(tra
     config.write_text(config.read_text().replace(tracker.project, misspelt))
     code, output = cli("retract", misspelt, **tracker.env)
     assert (code, misspelt in output, "withdrawn" in output) == (1, True, False)
+
+
+def test_status_says_that_the_admin_retracted_it(tracker, bot, report, admin):
+    admin("retract", tracker.project)
+    bot.poll()
+    assert "the admin retracted the summary" in admin("status", tracker.link(report))[1]
+
+
+@on("github")
+def test_a_summary_that_must_be_withdrawn_by_hand_is_named_by_its_link(tracker, bot, report):
+    tracker.can_push = False
+    tracker.update(report, locked=True)
+    assert bot.say(report, "mia", "/summarize off") + bot.poll(days=2) == []
+    (notice,) = bot.notices()
+    assert tracker.link(report, bot.summary(report).id) in notice
+
+
+@on("bugzilla")
+def test_a_bug_that_moved_to_another_product_is_retracted_all_the_same(tracker, report, admin):
+    tracker.update(report, extra={"moved_to": "other"})
+    assert (admin("retract", tracker.project)[0], tracker.bot_comments(report)) == (0, [])
+
+
+@on("bugzilla")
+def test_a_bug_that_can_no_longer_be_read_is_named(tracker, report, admin):
+    tracker.update(report, extra={"denied": True})
+    code, output = admin("retract", tracker.project)
+    assert (code, f"{report}" in output, "by hand" in output) == (1, True, True)

@@ -64,6 +64,8 @@ class Story:
         self.unanswered = []
         self.stirred = self.commanded = False
         """Whether there is a comment, or a command, that no pass has had the chance to see."""
+        self.sure_of_sources = True
+        """False once the bot has forgotten what the sources of a rewritten summary said, or has new ids for them."""
         self.moved = self.just_moved = self.lost_stamp = False
 
     def remarks(self, *kinds):
@@ -160,6 +162,7 @@ class Story:
 
     def move(self, to):
         self.report, self.moved, self.just_moved = to, True, True
+        self.sure_of_sources = False
         self.open_corrections.clear()
         self.in_doubt |= set(self.dropped) if self.lost_stamp else set()
 
@@ -170,6 +173,7 @@ class Story:
             self.undone, self.owed = self.undone if self._is_rewritten() else None, False
         # A summary written after a request counts as its answer.
         self.unanswered.clear()
+        self.sure_of_sources &= not self._is_rewritten()
         self.owed &= not self.needs_approval
         self.in_doubt |= {number for number, word in self.words.items() if word in self.declined}
         # On GitHub, only the summary tells what a number stood for, and what a link did before a transfer.
@@ -198,9 +202,9 @@ class Story:
         summaries = self.summaries()
         twins = len(summaries) > 1 and (self.can_edit or same_content(summaries[-1].body, summaries[-2].body))
         self._promise(not twins, "a twin was posted")
-        self._promise(not (self.undone and {"post", "edit"} & {each.kind for each in writes}), "a person was overruled")
-        for write in writes:
-            if self.needs_approval and write.kind in ("post", "edit"):
+        for write in (each for each in writes if each.kind in ("post", "edit")):
+            self._promise(not self.undone or "freezes" in write.body, "a person was overruled")
+            if self.needs_approval:
                 self._promise({None, *words_in(write.body)} <= self.cleared, "something unapproved was published")
 
     def check_prompt(self):
@@ -232,7 +236,7 @@ class Story:
             self._promise(not any("✓" in line for line in lines), "an `unmark` was lost")
 
     def _check_private(self):
-        for summary in self.summaries():
+        for summary in self.tracker.bot_comments(self.report) if self.sure_of_sources else self.summaries():
             lost = {word for word in words_in(summary.body) - {*self.words.values()} if not word.startswith("note")}
             self._promise(not lost, "lost text is left standing")
 
