@@ -40,7 +40,7 @@ def request(thread, *commands, method="brief"):
 
 def pinned(body, *commands):
     thread = make_thread(1)
-    comments = (thread.comments[0], thread.comments[1].model_copy(update={"body": body}))
+    comments = [each.model_copy(update={"body": body * each.number}) for each in thread.comments]
     summary = corrected(Summary(id="", items=()), request(thread.model_copy(update={"comments": comments}), *commands))
     return [item.text for item in summary.items]
 
@@ -83,7 +83,7 @@ def test_a_correction_moves_no_other_line_with_any_method(summarizer, method):
 
 
 def test_a_dropped_reply_is_not_read_at_all(summarizer):
-    thread = EXAMPLES[2]
+    thread = EXAMPLES[1]
     (before,) = summarizer.summarize([Request(thread)])
     judges = frozenset(number for item in before.items for number in item.confirmed_by + item.disputed_by)
     without = thread.model_copy(update={"comments": [each for each in thread.comments if each.number not in judges]})
@@ -103,13 +103,13 @@ def test_corrections_hold_still_with_a_language_model(tracker, bot, endpoint):
     bot.say(report, "mia", quoting("turn fsync off", "unmark"))
     bot.say(report, "mia", quoting("Cause: the lock.", "drop") + "\n\n" + quoting("never released", "pin cause"))
     bot.lose_database()
-    tracker.comment(report, "cy", "Steps: save twice.")
+    tracker.comment(report, "cy", "Status: a patch is in review.")
     bot.say(report, "mia", "/summarize")
     lines = [(each.heading, each.quotation.strip("-“” "), each.marks) for each in entries_of(bot.summary(report).body)]
     assert [(heading, text.replace("\\", ""), marks) for heading, text, marks in lines[1:]] == [
-        ("How to reproduce", "Steps: save twice.", []),
         ("Cause", f"{CUT} never released.", []),
         ("Suggested, not confirmed", "Fix: turn fsync off.", []),
+        ("Status", "Status: a patch is in review.", []),
     ]
 
 
