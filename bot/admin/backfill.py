@@ -49,6 +49,8 @@ class Backfill(Errand):
         text = f"{self.project}: {posted}, {self.passed_over:,} passed over, {len(self.left):,} to go."
         if not (cap := self.worker.tracker.policy.max_new_per_hour):
             return f"{text} max_new_per_hour is 0, which allows none."
+        if drafts := self.worker.store.overview.drafts(self.project):
+            return f"{text} For {len(drafts):,}, a draft awaits `bugbrief review`."
         if dry_run:
             rest = f" The rest would follow at {cap} an hour." if self.left else ""
             return f"{text}{rest} Add --live to post." if self.posted else text + rest

@@ -27,6 +27,7 @@ METRICS = {
     "poll_failing": ("1 if the last poll failed.", ()),
     "quota_remaining": ("The requests that the tracker still allowed at its last reply.", ()),
     "summaries": ("Reports that have a summary.", ()),
+    "drafts": ("Reports whose draft awaits a review", ()),
     "failing_reports": ("Reports that are being backed off.", ()),
     "notices": ("Things for the admin to put right, from the last 30 days.", ()),
     "pending_reports": ("Reports that await work.", ("work",)),
@@ -120,6 +121,7 @@ def _samples(overview: Overview, project: str, now: datetime) -> Iterator[tuple[
     if state.quota:
         yield "quota_remaining", state.quota.left
     yield "summaries", overview.summaries(project)
+    yield "drafts", len(overview.drafts(project))
     yield "failing_reports", len(overview.failing(project))
     yield "notices", len(overview.notices([project], now - NOTICE_LIFE))
     pending, writes = overview.pending(project), overview.writes_since(project, now - HOUR)

@@ -8,7 +8,7 @@ from bot.commands.effects import Effect
 from bot.commands.parse import Verb
 from bot.commands.permissions import ANYONE, MAINTAINERS, Ask, id_of, may_ask, rank_of
 from bot.config.settings import Policy
-from bot.render.mistakes import Mistake
+from bot.render.mistakes import Failure
 from bot.store.record import CommandRecord, digest
 from summarizer.summary import Corrections, Item, Words
 
@@ -32,8 +32,8 @@ class Orders:
     reset_by: str = ""
     """The comment with the last `reset`."""
     usage: bool = False
-    mistake: tuple[Mistake, str] | None = None
-    """What was wrong with the last command of a maintainer, and its address."""
+    failure: Failure | None = None
+    """What went wrong in the last comment in which a maintainer gave commands."""
     asked: bool = False
     """Someone awaits an answer, so there is no lull to wait for."""
     summoned: bool = False
@@ -60,6 +60,11 @@ def obey(orders: Orders, ask: Ask, effects: Sequence[Effect], record: CommandRec
     if record.status == "denied":
         return orders
     rank = rank_of(ask, maintainer=record.maintainer)
+    if rank == MAINTAINERS:
+        places = (at for at, each in enumerate(effects, 1) if each.mistake == record.mistake and effects[1:])
+        orders = replace(
+            orders, failure=Failure(record.mistake, ask.url, next(places, None)) if record.mistake else None
+        )
     # Strangers who use up a report's cap must not keep its reporter from stopping the bot.
     effects = [
         each for each in effects if not each.void and (record.status != "capped" or each.verb in ("off", "optout"))
@@ -69,8 +74,6 @@ def obey(orders: Orders, ask: Ask, effects: Sequence[Effect], record: CommandRec
     verbs = {each.verb for each in effects}
     if verbs:
         orders = replace(orders, usage="help" in verbs)
-    if rank == MAINTAINERS:
-        orders = replace(orders, mistake=(record.mistake, ask.url) if record.mistake else None)
     if record.status not in ("pending", "queued"):
         return orders
     wanted = bool(verbs - {"off", "optout", "help"})

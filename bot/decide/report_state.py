@@ -160,7 +160,7 @@ class ReportState:
         """A digest of all that the summary's text depends on."""
         asked = self.request
         settings = (asked.method, self.model, asked.max_words, sorted(asked.pinned), sorted(asked.dropped), self.usage)
-        return digest(f"{settings} {asked.corrections} {self.orders.mistake} {asked.thread.model_dump()}")
+        return digest(f"{settings} {asked.corrections} {self.orders.failure} {asked.thread.model_dump()}")
 
 
 def read_state(record: Record, connector: Connector, store: Store, tracker: Tracker, now: datetime) -> ReportState:

@@ -77,7 +77,7 @@ class Preview:
     def request(
         self, report: Report, handle: str | None, dialect: Dialect, is_maintainer: Callable[[str], bool]
     ) -> Request:
-        # Without an account, the bot's comment is known only by its marker.
+        # Without an account, the bot's comment is known only by its marker, which anyone can forge.
         anyones = [OwnComment(id_of(one), one.body, one.created, one.url, one.edited) for one in report.thread.comments]
         shown = [each for each in (report.own if handle else anyones) if not (each.hidden or each.withdrawn)]
         summary = next((each for each in shown if is_intact(each.body)), None)
@@ -89,4 +89,6 @@ class Preview:
             record = CommandRecord(ask.key, "", maintainer, "stale", ask.at)
             orders = obey(orders, ask, [effects.of(each, ask) for each in commands], record, self.policy)
         request = request_for(thread, replace(orders, scale=1) if self.sized else orders, self.settings)
-        return replace(request, standing=standing_in(summary, request, self.model, orders, dialect))
+        bots = {id_of(each) for each in report.thread.comments if each.bot}
+        trusted = summary if summary and (handle or summary.id in bots) else None
+        return replace(request, standing=standing_in(trusted, request, self.model, orders, dialect))

@@ -7,7 +7,7 @@ from itertools import groupby
 from bot.render import markdown, plain
 from bot.render.lines import NO_FIX, NOTHING_TO_QUOTE, Line, href, lines_of
 from bot.render.marker import Number, is_intact, is_summary, signed, stamped, with_numbers
-from bot.render.mistakes import MISTAKES, Mistake
+from bot.render.mistakes import MISTAKES, Failure
 from bot.render.outcome import outcome_spans
 from bot.render.readback import cited, entry_of, lost_sources, material, same_content
 from bot.render.wording import counted
@@ -40,7 +40,7 @@ def render_comment(
     can_edit: bool = True,
     docs_url: str | None = None,
     edition: str | None = None,
-    mistake: tuple[Mistake, str] | None = None,
+    failure: Failure | None = None,
     numbers: Sequence[Number] = (),
 ) -> str:
     """The whole comment, within the dialect's size. All quoted text in it is inert.
@@ -48,7 +48,7 @@ def render_comment(
     `count` is the number of comments that the title names, and `usage` adds the list of commands. That list
     can only be added by an edit, so the footer offers it only with `can_edit`. With `docs_url`, the footer
     points there instead. `edition` tells later which release, reader and settings chose these lines.
-    `mistake` says what was wrong with the command at an address, and `numbers` what those in commands stood for.
+    `failure` adds a line on a command that went wrong, and `numbers` hides what those in commands stood for.
     """
     is_markdown = dialect.markup == "markdown"
     heading = markdown.heading if is_markdown else plain.heading
@@ -59,8 +59,8 @@ def render_comment(
     closing = [
         stamped(with_numbers(f"<sub>{footer}</sub>", numbers) if is_markdown else footer, edition, hidden=is_markdown)
     ]
-    if mistake:
-        closing.insert(0, _mistake(*mistake, is_markdown=is_markdown))
+    if failure:
+        closing.insert(0, _failure(failure, is_markdown=is_markdown))
     if usage:
         closing.insert(0, f"{heading('Commands')}\n{_USAGE}")
 
@@ -93,9 +93,11 @@ def tells_of_mistake(body: str, url: str) -> bool:
     return f"{href(url)}) {_NOT_DONE}" in body
 
 
-def _mistake(mistake: Mistake, url: str, *, is_markdown: bool) -> str:
-    target, said = href(url), f"{_NOT_DONE}: {MISTAKES[mistake]}."
-    command = "A command" if not target else f"[A command]({target})" if is_markdown else f"A command ({target})"
+def _failure(failure: Failure, *, is_markdown: bool) -> str:
+    target, said = href(failure.url), f"{_NOT_DONE}: {MISTAKES[failure.mistake]}."
+    command = f"Command {failure.place} of a comment" if failure.place else "A command"
+    if target:
+        command = f"[{command}]({target})" if is_markdown else f"{command} ({target})"
     return f"<sub>{command} {said}</sub>" if is_markdown else f"{command} {said}"
 
 

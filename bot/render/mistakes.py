@@ -1,6 +1,6 @@
 """Why a command was not carried out, in our own words alone, since they may go into the summary."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Mistake = Literal[
     "unknown",
@@ -16,6 +16,15 @@ Mistake = Literal[
     "rewritten",
     "pull_request",
 ]
+
+
+class Failure(NamedTuple):
+    """A command that went wrong, in the comment at `url`. `place` counts from 1, if that holds several."""
+
+    mistake: Mistake
+    url: str
+    place: int | None
+
 
 MISTAKES: dict[Mistake, str] = {
     "unknown": "it is no known command; `/summarize help` lists them",

@@ -75,7 +75,7 @@ def comment_for(state: ReportState, summary: Summary, tracker: Tracker) -> str:
         can_edit=state.can_edit,
         docs_url=None if state.can_edit else tracker.summary.docs_url,
         edition=state.edition,
-        mistake=state.orders.mistake if state.can_edit else None,
+        failure=state.orders.failure if state.can_edit else None,
         numbers=state.record.numbers,
     )
 

@@ -153,6 +153,12 @@ def test_a_mistake_is_answered_without_a_new_comment(tracker, bot, report, comma
     assert "not carried out" not in shown(bot, report)
 
 
+@editable
+def test_the_footer_says_which_of_several_commands_failed_and_the_others_are_carried_out(bot, report):
+    bot.say(report, "mia", "/summarize pin 99\n/summarize drop 2")
+    assert ("Command 1 of" in shown(bot, report), "fsync" in shown(bot, report)) == (True, False)
+
+
 def test_a_strangers_mistake_changes_no_summary(tracker, bot, report):
     comment = tracker.comment(report, "ana", "/summary")
     assert bot.settle() == []

@@ -21,7 +21,7 @@ _REPORTS = 6
 _MOST_COMMENTS = 30
 _CALM = [timedelta(hours=hours) for hours in (0.1, 6.1, 1.1, 24.1, 0.2, 7 * 24.1, 1.1, 1.1)]
 """Long enough for a rate limit, a backoff, the cap, the slow recheck, a lull and the wait between reposts."""
-_DEEDS = {"chat": 8, "remark": 24, "edit": 5, "remove": 9, "command": 22, "undo": 8, "move": 2, "lock": 1}
+_DEEDS = {"chat": 8, "remark": 24, "edit": 5, "remove": 9, "command": 22, "undo": 8, "move": 3, "lock": 3}
 _UPSETS = {"poll": 24, "crash": 6, "restart": 2, "lose_database": 0.5, "rename": 0.5, "jump": 0.5}
 _COMMANDS = [
     *[("ana", verb) for verb in ("", "", "", "short", "long", "off", "dorp 3")],
@@ -44,7 +44,7 @@ _NO_CAPS = {f"commands_per_{each}": 10_000 for each in ("person_hour", "report_d
 class Simulation:
     """`run` raises `BrokenPromise`, or returns a count of all that happened."""
 
-    def __init__(self, tracker, folder, seed, *, approvals=False):
+    def __init__(self, tracker, folder, seed, *, approvals=False, engine=None):
         self.tracker = tracker
         self.random = random.Random(seed)
         self.counts = Counter()
@@ -60,9 +60,10 @@ class Simulation:
         self.unseen_fault = False
         """Whether the bot has met a passing 404, which it cannot tell from a deletion."""
         tracker.set_time(datetime.now(UTC).replace(minute=0, second=0) + timedelta(hours=2))
-        self.bot = Bot(tracker, folder)
+        self.bot = Bot(tracker, folder, engine)
+        self.scripted = engine is None
         self.bot.keys |= _NO_CAPS | {"min_comments": LONG, "max_new_per_hour": 3}
-        self.bot.keys |= {"post_when": "approved"} if approvals else {}
+        self.bot.keys |= {"post_when": "approved" if approvals else "sure" if self.scripted else "always"}
         self.can = self.bot.worker.connect().capabilities
         if isinstance(tracker, HttpTracker):
             tracker.chaos = self._network_fault
@@ -94,7 +95,7 @@ class Simulation:
             self.counts["report"] += 1
             replies = self.random.choice([0, 0, LONG - 2, LONG])
             can = {"can_edit": self.can.can_edit, "can_react": self.can.can_react, "needs_approval": self.approvals}
-            self.stories.append(Story(self.tracker, replies, **can))
+            self.stories.append(Story(self.tracker, replies, scripted=self.scripted, **can))
 
     # People
 

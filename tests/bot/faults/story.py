@@ -32,11 +32,13 @@ class Story:
     A claim is quoted unless it is dropped, an aside only if it is pinned, and a tick marks the claim before it.
     """
 
-    def __init__(self, tracker, replies, *, can_edit, can_react, needs_approval):
+    def __init__(self, tracker, replies, *, can_edit, can_react, needs_approval, scripted):
         self.tracker = tracker
         self.can_edit = can_edit
         self.can_react = can_react
         self.needs_approval = needs_approval
+        self.scripted = scripted
+        """False for a real reader, which may quote or pass over any remark that no command is about."""
         thread, earlier = make_thread(replies), timedelta(seconds=next(_numbers))
         plain = [
             each.model_copy(update={"body": "Same here."} if each.number else {"created": each.created - earlier})
@@ -152,7 +154,7 @@ class Story:
         """Delete, hide or rewrite the summary."""
         (summary,) = self.summaries()
         if how == "rewrite":
-            self.tracker.edit(self.report, summary.id, summary.body.replace("hangs", "freezes"))
+            self.tracker.edit(self.report, summary.id, summary.body.replace("Summary of", "My summary of"))
         else:
             getattr(self.tracker, how)(self.report, summary.id)
         self.undone, self.owed, self.unanswered = how, False, []
@@ -203,7 +205,7 @@ class Story:
         twins = len(summaries) > 1 and (self.can_edit or same_content(summaries[-1].body, summaries[-2].body))
         self._promise(not twins, "a twin was posted")
         for write in (each for each in writes if each.kind in ("post", "edit")):
-            self._promise(not self.undone or "freezes" in write.body, "a person was overruled")
+            self._promise(not self.undone or "My summary" in write.body, "a person was overruled")
             if self.needs_approval:
                 self._promise({None, *words_in(write.body)} <= self.cleared, "something unapproved was published")
 
@@ -231,7 +233,10 @@ class Story:
         self._check_private()
         self._promise(not (self.off and self.summaries()), "`off` was lost")
         for summary in self.summaries():
-            self._promise(self._shown(summary) <= self._wanted(), "a drop or an opt-out was lost")
+            self._promise(
+                self._shown(summary) - {*map(self.words.get, self.remarks("aside"))} <= self._wanted(),
+                "a drop or an opt-out was lost",
+            )
             lines = (line for line in summary.body.split("\n") if words_in(line.partition("✓")[0]) & self.unmarked)
             self._promise(not any("✓" in line for line in lines), "an `unmark` was lost")
 
@@ -255,7 +260,9 @@ class Story:
         self.open_corrections.clear()
 
     def _check_current(self, summary):
-        self._promise(self._shown(summary) == self._wanted(), "an update was lost")
+        shown, wanted = self._shown(summary), self._wanted()
+        kept = shown == wanted if self.scripted else shown >= wanted & (self.pinned | self.notes)
+        self._promise(kept, "an update was lost")
 
     def _wanted(self):
         claims = {self.words[each] for each in self.remarks("claim") if each not in self.dropped}
