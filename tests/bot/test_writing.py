@@ -240,11 +240,14 @@ class TestWhereCommentsCannotBeEdited:
         tracker.comment(report, "ben", "Steps: save twice.")
         assert bot.say(report, "mia", "/summarize") == ["post", "withdraw"]
 
-    def test_a_refused_withdrawal_is_reported_once_and_not_tried_again(self, tracker, bot, report):
+    def test_a_refused_withdrawal_is_reported_once_and_tried_again_only_at_a_recheck(self, tracker, bot, report):
         tracker.tagging = False
         tracker.comment(report, "ben", "Steps: save twice.")
-        assert bot.say(report, "mia", "/summarize") + bot.poll() + bot.poll(days=2) == ["post"]
+        assert bot.say(report, "mia", "/summarize") + bot.say(report, "ben", "Me too.") + bot.settle() == ["post"]
         assert sum(each.method == "PUT" for each in tracker.requests) == 1
+        assert bot.poll(days=2) == []
+        tracker.tagging = True
+        assert bot.poll(days=2) == ["withdraw"]
         (notice,) = bot.notices()
         assert "by hand" in notice
 

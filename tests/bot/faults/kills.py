@@ -76,7 +76,7 @@ class Kills:
                 new.command("mia")
                 self.counts["command"] += 1
             old = self.random.choice([each for each in self.stories if each.tracker is tracker])
-            old.claim()
+            old.remark("cy", "claim")
             old.command("mia")
         self.counts.update(["report", "command"])
 

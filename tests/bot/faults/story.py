@@ -32,7 +32,7 @@ class Story:
     A claim is quoted unless it is dropped, an aside only if it is pinned, and a tick marks the claim before it.
     """
 
-    def __init__(self, tracker, replies, *, can_edit, can_react, needs_approval, scripted):
+    def __init__(self, tracker, replies, *, can_edit, can_react, needs_approval=False, scripted=True):
         self.tracker = tracker
         self.can_edit = can_edit
         self.can_react = can_react
