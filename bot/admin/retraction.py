@@ -5,7 +5,7 @@ from datetime import timedelta
 from functools import partial
 
 from bot.admin.errand import Errand, Stopped
-from bot.decide.report_state import read_state
+from bot.decide.gathering import read_state
 from bot.render.wording import counted
 from bot.run.recovery import PHRASE
 from bot.run.writer import Writer

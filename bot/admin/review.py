@@ -9,8 +9,9 @@ from typing import Any
 from bot.admin.errand import Errand
 from bot.commands.permissions import id_of
 from bot.config.load import Tracker
+from bot.decide.gathering import read_state
 from bot.decide.policy import after_summarizing, before_summarizing
-from bot.decide.report_state import ReportState, read_state
+from bot.decide.report_state import ReportState
 from bot.run.batch import Batch, PassResult, comment_for, request_of
 from bot.store.record import Record, digest
 from connectors.base import ReportId

@@ -78,8 +78,8 @@ def _unheeded(commands: Iterable[CommandRecord]) -> Iterator[str]:
 
 
 def _as_it_is(candidates: list[tuple[Tracker, ReportId]], now: datetime) -> Iterator[str]:
+    from bot.decide.gathering import read_state
     from bot.decide.policy import before_summarizing
-    from bot.decide.report_state import read_state
 
     connected = cache(connect)
     with closing(Database(IN_MEMORY)) as scratch:

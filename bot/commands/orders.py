@@ -31,7 +31,8 @@ class Orders:
     """All that those commands pinned, whether or not a later one took it back."""
     reset_by: str = ""
     """The comment with the last `reset`."""
-    usage: bool = False
+    usage_by: int | None = None
+    """The rank of whoever asked for the usage note, while that shows."""
     failure: Failure | None = None
     """What went wrong in the last comment in which a maintainer gave commands."""
     asked: bool = False
@@ -73,7 +74,7 @@ def obey(orders: Orders, ask: Ask, effects: Sequence[Effect], record: CommandRec
         orders = _apply(orders, effect, ask, rank)
     verbs = {each.verb for each in effects}
     if verbs:
-        orders = replace(orders, usage="help" in verbs)
+        orders = replace(orders, usage_by=rank if "help" in verbs else None)
     if record.status not in ("pending", "queued"):
         return orders
     wanted = bool(verbs - {"off", "optout", "help"})

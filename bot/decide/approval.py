@@ -2,18 +2,22 @@
 
 from collections.abc import Set
 
+from bot.commands.permissions import MAINTAINERS
 from bot.decide.report_state import ReportState
+from bot.render.comment import usage_note
 from bot.render.lines import NO_FIX
-from bot.render.readback import Entry, Mark, entries_of, named, says_no_fix, with_entries
+from bot.render.readback import Entry, Mark, entries_of, named, with_entries
 from bot.store.record import digest
 
-_COMMENT, _NO_FIX = digest("a comment"), digest(NO_FIX)
+_COMMENT = digest("a comment")
 
 
 def unseen(state: ReportState, body: str) -> frozenset[str]:
     """A digest of each part that is not yet public, and that no maintainer's command or approval covers."""
-    public = _parts(old) if (old := _public(state)) else {}
-    new = {part for part, sources in _parts(body).items() if part not in public and not _commanded(state, sources)}
+    public = _parts(state, old) if (old := _public(state)) else {}
+    new = {
+        part for part, sources in _parts(state, body).items() if part not in public and not _commanded(state, sources)
+    }
     return frozenset() if state.approved and new == set(state.record.reviewed) else frozenset(new)
 
 
@@ -31,7 +35,8 @@ def meanwhile(state: ReportState, body: str, waiting: Set[str]) -> str | None:
         else:
             lines.append(before if before and marks != entry.marks else entry.with_marks(marks))
     staying = (entry for entry in old.values() if entry.section in held)
-    return with_entries(body, [*staying, *lines], state.record.numbers, no_fix=_NO_FIX not in waiting)
+    unseen_rows = [row for text in _remarks(state) if digest(text) in waiting for row in text.split("\n")]
+    return with_entries(body, [*staying, *lines], state.record.numbers, unseen_rows)
 
 
 def _public(state: ReportState) -> str | None:
@@ -40,9 +45,14 @@ def _public(state: ReportState) -> str | None:
     return summary.body if summary else None
 
 
-def _parts(body: str) -> dict[str, str]:
-    """The comment as such, each line and each mark, with the citations of the comments behind it."""
-    parts = {_COMMENT: ""} | ({_NO_FIX: ""} if says_no_fix(body) else {})
+def _remarks(state: ReportState) -> list[str]:
+    """Our own words that someone other than a maintainer can bring about."""
+    return [NO_FIX, *[usage_note(state.dialect)] * (state.orders.usage_by != MAINTAINERS)]
+
+
+def _parts(state: ReportState, body: str) -> dict[str, str]:
+    """The comment as such, each remark, line and mark, with the citations of the comments behind it."""
+    parts = {_COMMENT: ""} | {digest(text): "" for text in _remarks(state) if f"\n{text}" in body}
     for entry in entries_of(body):
         parts |= {_key(entry): entry.sources} | {_key(entry, mark): mark.source for mark in entry.marks}
     return parts

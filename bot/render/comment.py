@@ -62,7 +62,7 @@ def render_comment(
     if failure:
         closing.insert(0, _failure(failure, is_markdown=is_markdown))
     if usage:
-        closing.insert(0, f"{heading('Commands')}\n{_USAGE}")
+        closing.insert(0, usage_note(dialect))
 
     def body(shown: list[int]) -> str:
         sections = [
@@ -80,6 +80,10 @@ def written(line: Line, thread: Thread, dialect: Dialect) -> str:
     if dialect.markup == "markdown":
         return markdown.entry(line, thread)
     return plain.entry(line, harvests_references=dialect.harvests_references)
+
+
+def usage_note(dialect: Dialect) -> str:
+    return f"{(markdown if dialect.markup == 'markdown' else plain).heading('Commands')}\n{_USAGE}"
 
 
 def quotations(items: Sequence[Item], thread: Thread, dialect: Dialect) -> set[str]:

@@ -1,7 +1,7 @@
 """Reads a posted summary back. The tracker is the truth, so nothing here needs the database."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -149,8 +149,8 @@ def says_no_fix(body: str) -> bool:
     return f"\n{NO_FIX}" in body
 
 
-def with_entries(body: str, entries: Iterable[Entry], numbers: Sequence[Number], *, no_fix: bool = True) -> str:
-    """The summary with these lines in place of its own. Without `no_fix`, it no longer says that none is known."""
+def with_entries(body: str, entries: Iterable[Entry], numbers: Sequence[Number], without: Collection[str] = ()) -> str:
+    """The summary with these lines in place of its own. `without` are rows of our own text to leave out."""
     hidden = body.rstrip().endswith("-->")
     title, *others = (part.rstrip() for part in parts_of(body) if isinstance(part, str))
     rows = []
@@ -159,7 +159,7 @@ def with_entries(body: str, entries: Iterable[Entry], numbers: Sequence[Number],
     if not rows and _TAKEN_OUT not in others and any(entries_of(body)):
         rows.append(f"\n{_TAKEN_OUT}")
     for text in others:
-        if text.strip("*:") not in PLACES and (no_fix or text != NO_FIX):
+        if text.strip("*:") not in PLACES and text not in without:
             rows.append(text if text.startswith("- ") else f"\n{text}")
     # With no edition, what is left does not keep the next summary from filling the gaps.
     return signed(with_numbers(unstamped("\n".join([title, *rows])), numbers), hidden=hidden)

@@ -11,8 +11,9 @@ import structlog
 
 from bot.commands.permissions import HOUR
 from bot.config.load import Tracker
+from bot.decide.gathering import read_state
 from bot.decide.policy import Decision, after_summarizing, backoff, before_summarizing, missing, next_slot
-from bot.decide.report_state import ReportState, read_state
+from bot.decide.report_state import ReportState
 from bot.logs import redact
 from bot.render.comment import cited, render_comment
 from bot.run.writer import Draft, Writer

@@ -182,7 +182,8 @@ class Writer:
         )
 
     def _withdraw(self, comment: str, reason: str) -> None:
-        turned_down = comment in self._record.refused and self._record.work != "recheck"
+        pressing = self.state.changed or self.state.asked or self._record.work == "recheck"
+        turned_down = comment in self._record.refused and not pressing
         if turned_down or comment in self._withdrawn or not self._may_take_away:
             return
         # Forget it first: a known summary that is gone counts as removed by a person.

@@ -78,7 +78,7 @@ class Record:
     retired: tuple[str, ...] = ()
     """The summaries that the bot withdrew, or was refused to."""
     refused: tuple[str, ...] = ()
-    """Those that it was refused to, which is tried again only at the slow recheck."""
+    """Those that it was refused to, which is tried again only for a command, a lost source or the slow recheck."""
     retracted: str | None = None
     """The summary that the admin had withdrawn."""
     sources: Mapping[str, Source] = field(default_factory=dict)

@@ -82,6 +82,15 @@ def test_a_strangers_command_only_queues_a_draft(tracker, bot):
     assert approve(bot, report) == ["post"]
 
 
+@editable
+def test_even_the_usage_note_waits_unless_a_maintainer_asks(tracker, bot, report):
+    tracker.close(report, "not_planned")
+    assert bot.say(report, "ana", "/summarize help") == ["edit"]
+    assert ("Commands" in bot.summary(report).body, "optout" in bot.summary(report).body) == (False, False)
+    assert bot.say(report, "mia", "/summarize help") == ["edit"]
+    assert ("optout" in bot.summary(report).body, waiting(bot)) == (True, [])
+
+
 def test_a_maintainers_command_publishes_what_was_there_when_they_gave_it(tracker, bot):
     report = tracker.load(make_thread(2))
     tracker.comment(report, "mia", "/summarize")

@@ -279,7 +279,7 @@ class GitHubServer(HttpTracker):
         raise _Refusal(404, "Not Found")
 
     def _redirect(self, request, old, new):
-        location = self.url + request.target.replace(old, new, 1)
+        location = self.url + re.sub(re.escape(old), new, request.target, count=1, flags=re.IGNORECASE)
         status = 301 if request.method == "GET" else 307
         raise _Refusal(status, "Moved Permanently", {"Location": location}, url=location)
 

@@ -202,7 +202,10 @@ class Story:
     def check_writes(self, writes):
         """These hold after every pass, whatever failed in it."""
         summaries = self.summaries()
-        twins = len(summaries) > 1 and (self.can_edit or same_content(summaries[-1].body, summaries[-2].body))
+        # Where comments cannot be edited, an older one stays in view until it can be withdrawn.
+        latest = [post for post in self._posts() if post.author == self.tracker.bot][-2:]
+        repeated = summaries[1:] and summaries[-2:] == latest and same_content(*(post.body for post in latest))
+        twins = len(summaries) > 1 if self.can_edit else repeated
         self._promise(not twins, "a twin was posted")
         for write in (each for each in writes if each.kind in ("post", "edit")):
             self._promise(not self.undone or "My summary" in write.body, "a person was overruled")

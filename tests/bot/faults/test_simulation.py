@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from bot.decide import approval, quoted_sources, report_state
+from bot.decide import approval, gathering, quoted_sources
 from bot.decide.own_comments import find_own
 from bot.run import worker
 from tests.bot.faults.simulation import ROUND, Simulation
@@ -39,7 +39,7 @@ def test_it_fails_without_the_look_at_the_thread_before_a_post_is_sent_again(tra
         known = tuple(each for each in report.own if each.id == record.comment_id or each.id in record.retired)
         return find_own(replace(report, own=known), record, **keys)
 
-    monkeypatch.setattr(report_state, "find_own", trusting_the_database)
+    monkeypatch.setattr(gathering, "find_own", trusting_the_database)
     with pytest.raises(BrokenPromise, match=r"a twin was posted|a replaced summary is still in view|lost text is left"):
         simulate(tracker, tmp_path)
 
