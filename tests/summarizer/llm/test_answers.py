@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from summarizer.errors import ModelError
 from summarizer.summary import SECTIONS
-from tests.servers.llm import completion, judgment, line
+from tests.servers.llm import completion, judgment, line, passages
 from tests.servers.loopback import Reply
 from tests.summarizer.test_engine import assert_sound
 from tests.summarizer.threads import thread_of
@@ -176,3 +176,27 @@ def test_a_second_problem_line_is_shown_only_in_place_of_the_first(endpoint, rea
         endpoint.says(PROBLEM, line("problem", "1.1"))
         thread = thread_of(("ana", opening), ("ben", "Every write to a share blocks the window."))
         assert brief(read(thread)) == [("problem", shown, (), ())]
+
+
+def test_a_spare_status_is_shown_only_in_place_of_the_first(endpoint, read):
+    endpoint.says(PROBLEM, line("status", "5.1"), line("status", "4.1"))
+    assert [item.comment for item in read(THREAD).items] == [0, 5]
+    rude = THREAD.comments[5].model_copy(update={"body": "You are all idiots."})
+    thread = THREAD.model_copy(update={"comments": (*THREAD.comments[:5], rude)})
+    assert [item.comment for item in read(thread).items] == [0, 4]
+
+
+def test_a_problem_that_is_too_long_keeps_the_end_that_the_title_speaks_of(endpoint, read):
+    history = "We have used a number of releases for years" + " and more years" * 19 + "."
+    thread = thread_of(("ana", f"{history} Now the editor hangs on each save to a share, and it never comes back."))
+    endpoint.says(line("problem", "0.1", "0.2"))
+    assert read(thread.model_copy(update={"title": "Editor hangs on save"})).items[0].text.startswith("Now the editor")
+
+
+def test_the_model_is_told_what_would_become_of_a_whole_passage(endpoint, read):
+    seen = {}
+    endpoint.model = lambda prompt: seen.update(passages(prompt)) or {"judgments": [], "lines": []}
+    script = "".join(f"set option{at} off\n" for at in range(30))
+    bodies = ["Run this:\n```\nrm -rf ~/\n```", f"Use these:\n```\n{script}```", "It is slow and " * 30 + "so on."]
+    read(thread_of(("ana", "The editor hangs."), *(("ben", body) for body in bodies)))
+    assert [seen[f"{at}.1"].split()[-1] for at in range(4)] == ["hangs.", "[barred]", "[partial]", "[unfit]"]
