@@ -18,6 +18,8 @@ class OwnComments:
     """The one that counts, whatever its state."""
     extras: tuple[str, ...]
     """Twins, and summaries since replaced, that are not yet withdrawn."""
+    emptied: tuple[OwnComment, ...]
+    """The account's comments that are gone but for a trace. Any may have been a summary."""
     deleted: bool
     """The tracker tells that a person has deleted one."""
 
@@ -46,7 +48,9 @@ def find_own(report: Report, record: Record, *, can_edit: bool) -> OwnComments:
     main = candidates[-1] if candidates else None
     # One that a person hid can still be unfolded, and left behind it would later pass for a fresh objection.
     others = [each for each in listed if is_intact(each.body) and not each.withdrawn] if main in standing else standing
-    return OwnComments(listed, main, tuple(each.id for each in others if each is not main), report.own_deleted)
+    extras = tuple(each.id for each in others if each is not main)
+    emptied = tuple(each for each in report.own if each.hidden and not each.body)
+    return OwnComments(listed, main, extras, emptied, report.own_deleted)
 
 
 def undoing(own: OwnComments, record: Record, off_at: datetime | None) -> str | None:
@@ -59,7 +63,8 @@ def undoing(own: OwnComments, record: Record, off_at: datetime | None) -> str | 
         return "retracted"
     if record.comment_id is not None and all(each.id != record.comment_id for each in own.listed):
         return "deleted"
-    if own.main is None and own.deleted and record.revision is None:  # This database never saw it.
+    unexplained = any(off_at is None or off_at < each.created for each in own.emptied)
+    if own.main is None and (own.deleted or unexplained) and record.revision is None:  # This database never saw it.
         return "deleted"
     if own.main is None or own.main.id in record.retired:
         return None

@@ -11,8 +11,9 @@ import structlog
 
 from bot.commands.permissions import HOUR
 from bot.config.load import Tracker
+from bot.decide.gathering import read_state
 from bot.decide.policy import Decision, after_summarizing, backoff, before_summarizing, missing, next_slot
-from bot.decide.report_state import ReportState, read_state
+from bot.decide.report_state import ReportState
 from bot.logs import redact
 from bot.render.comment import cited, render_comment
 from bot.run.writer import Draft, Writer
@@ -75,7 +76,7 @@ def comment_for(state: ReportState, summary: Summary, tracker: Tracker) -> str:
         can_edit=state.can_edit,
         docs_url=None if state.can_edit else tracker.summary.docs_url,
         edition=state.edition,
-        mistake=state.orders.mistake if state.can_edit else None,
+        failure=state.orders.failure if state.can_edit else None,
         numbers=state.record.numbers,
     )
 
