@@ -15,7 +15,8 @@ _MOST_PLACES = 20
 _LETTERS = re.compile(r"[^\W_]+")
 _RENDERED = re.compile(
     r"""
-    !\[[^\[\]\n]*+\] | \]\([^()\s]*+\) | \]\[\w*+\] | \((?:image|ok|x)\) | \[x\\?\]  # images, link targets, marks
+    !\[[^\[\]\n]*+\] | \]\([^()\s]*+\) | \]\[\w*+\] | \[x\\?\]  # images, link targets, ticks
+    | \((?:image|ok|x|ticked|link\ in\ the\ comment)\)  # what stands for those
     | (?<![\w.-]) (?:https?://|www\.|[\w-]++(?:\.[\w-]++)++/) [^\s<>()\]]*+  # addresses
     | (?<![\w/.-]) [\w/.-]*+ (?:\#\d++|@[0-9a-f]{7,40}\b) | \b[0-9a-f]{7,40}\b  # references
     | </?[a-z][\w-]*+(?:\s[^<>\n]*+)?/?> | &\#?\w++; | :[a-z_]++:(?!\S)
