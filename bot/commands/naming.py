@@ -6,9 +6,11 @@ from dataclasses import dataclass, field
 
 from bot.commands.permissions import Ask, id_of
 from bot.render.marker import Number, numbers_in
-from bot.render.readback import printed_numbers
+from bot.render.quoted import as_typed
+from bot.render.readback import entries_of, printed_numbers
 from bot.store.record import digest
 from connectors.base import OwnComment
+from summarizer.corrections.matching import places
 from summarizer.thread import Comment
 
 _URL = re.compile(r"[a-z]+://[^\s<>()\[\]]*[\w]", re.IGNORECASE)
@@ -54,11 +56,18 @@ class Names:
             return next((each for each in self.comments if each.number == number), None)
         # A summary that was written after the command may print that number for another comment.
         if self.summary and (self.summary.edited or self.summary.created) <= ask.at:
-            printed = printed_numbers(self.summary.body, self.comments)
-            if number in printed:
-                return printed[number]
+            printed = printed_numbers(self.summary.body, self.comments).get(number)
+            if printed := printed or self._transferred(number, self.summary.body):
+                return printed
         # A number that was dropped is no longer printed, and must still serve to take that back.
         return next((self._by_id.get(_id(meant)) for _, old, meant in reversed(self.used) if old == number), None)
+
+    def _transferred(self, number: int, summary: str) -> Comment | None:
+        """Until the summary is written again, its links hold the old ids, and only a line's words tell its comment."""
+        for entry in entries_of(summary):
+            if entry.source.startswith(f"{number}](") and f"({self.comments[0].url}#" not in entry.source:
+                return next((each for each in self.comments if any(places(as_typed(entry.quotation), each))), None)
+        return None
 
     def _kept(self, number: int, ask: Ask, fresh: Comment | None) -> Comment | None:
         """What the number has meant in this command before. If it is new there, that is `fresh` from now on."""

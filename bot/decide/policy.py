@@ -60,7 +60,7 @@ def missing(record: Record, reason: str, now: datetime) -> Record:
     """A 404 can pass, so the report is tried again at doubling waits before it is let go."""
     since = record.gone_since or now
     matters = record.watched or record.review or record.work in ("command", "doubt")
-    record = replace(record, reason=reason, decided_at=now, failures=0, gone_since=since)
+    record = replace(record, reason=reason, decided_at=now, failures=0, gone_since=since, basis=None)
     if now - since >= (GONE_AFTER if matters else HOUR):
         return replace(record, work=None, due_at=None, review=None, watched=False)
     return replace(record, due_at=now + min(now - since, LONGEST_BACKOFF))
@@ -104,7 +104,10 @@ def after_summarizing(
 ) -> tuple[Decision, str]:
     """The decision and the text to write, given the summary and its comment as they would be now."""
     decision = _on_draft(state, summary, body, policy, slot, now)
-    if not (policy.post_when == "approved" and decision.write and (unseen := approval.unseen(state, body))):
+    # A summary with no edition went out without some of its draft, which is then still news.
+    old = state.own.standing
+    is_due = decision.write or (decision.current and old and edition_of(old.body) is None)
+    if not (policy.post_when == "approved" and is_due and (unseen := approval.unseen(state, body))):
         return decision, body
     skipped = state.record.review == "skipped" and unseen <= set(state.record.reviewed)
     held = Decision(
@@ -112,7 +115,7 @@ def after_summarizing(
         review="skipped" if skipped else "waiting",
         unseen=unseen,
     )
-    rest, old = approval.meanwhile(state, body, unseen), state.own.standing
+    rest = approval.meanwhile(state, body, unseen) if decision.write else None
     if rest is None or (old and same_content(rest, old.body)):
         return held, body
     if not (state.can_edit or state.exposed or state.orders.by_maintainer):

@@ -99,7 +99,8 @@ class ReportState:
     @cached_property
     def _quotable(self) -> list[Comment]:
         # Where comments cannot be edited, a stranger's opt-out waits for the next summary, if one may come.
-        dropped = self.request.dropped if self.can_edit or self.orders.by_maintainer or self.barred else frozenset()
+        at_once = self.can_edit or self.orders.by_maintainer or self.exposed or self.barred
+        dropped = self.request.dropped if at_once else frozenset()
         return [each for each in self.request.thread.comments if not (each.number in dropped or self._is_edited(each))]
 
     def _is_edited(self, comment: Comment) -> bool:

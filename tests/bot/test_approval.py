@@ -114,7 +114,8 @@ def test_text_is_taken_away_at_once_though_its_successor_waits(tracker, bot, rep
     tracker.hide(report, tracker.bug(report).posts[2].id)
     bot.say(report, "eve", "Fix: plan B.")
     assert said(bot, report) == []
-    assert bot.settle() == []
+    bot.lose_database()
+    assert (bot.settle(), waiting(bot)) == ([], [report])
     approve(bot, report)
     assert said(bot, report) == ["plan B"]
 

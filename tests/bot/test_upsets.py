@@ -163,6 +163,15 @@ def test_a_transfer_raises_no_notice_and_undoes_no_drop(tracker, bot, report, lo
     assert bot.notices() == []
 
 
+@on("github")
+def test_a_number_still_names_its_comment_right_after_a_transfer(tracker, bot, report):
+    tracker.projects.append(SERVER)
+    bot.restart()
+    moved = tracker.transfer(report, SERVER)
+    assert bot.say(moved, "mia", "/summarize drop 2") == ["edit"]
+    assert "fsync" not in shown(tracker, moved)
+
+
 @on("github", "bugzilla")
 def test_a_report_that_left_the_projects_still_loses_what_must_go(tracker, bot, report):
     moved = move(tracker, report, "acme/elsewhere")
