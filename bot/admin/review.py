@@ -64,7 +64,8 @@ class Review(Errand):
     def drop(self, draft: Proposal, item: Item) -> Record:
         comment = next(each for each in draft.state.request.thread.comments if each.number == item.comment)
         words = [(start, end) for _, start, end in words_of_line(item.text, comment)]
-        declined = [(id_of(comment), start, end, digest(comment.body[start:end])) for start, end in words]
+        reset = draft.state.orders.reset_by
+        declined = [(id_of(comment), start, end, digest(reset + comment.body[start:end])) for start, end in words]
         return self._answer(draft, lambda record: {"declined": (*record.declined, *declined)})
 
     def serve(self, report: ReportId, changes: Callable[[Record], dict[str, Any]] = lambda _: {}) -> Record:

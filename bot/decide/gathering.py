@@ -55,9 +55,9 @@ def read_state(record: Record, connector: Connector, store: Store, tracker: Trac
 
     undone = undoing(own, record, orders.off_at)
     count = count_replies(report.thread, connector.handle)
-    record = replace(record, numbers=tuple(names.used), declined=() if orders.reset_at else record.declined)
+    record = replace(record, numbers=tuple(names.used))
     request, model = request_for(thread, orders, tracker.summary), tracker.llm.model if tracker.llm else None
-    dropped = (*request.corrections.dropped, *_declined(record, thread))
+    dropped = (*request.corrections.dropped, *_declined(record, thread, orders))
     request = replace(request, corrections=request.corrections._replace(dropped=dropped))
     edition = editions(request, model, orders)[-1]
     if not can_edit and own.standing and edition_of(own.standing.body) != edition:
@@ -83,11 +83,11 @@ def read_state(record: Record, connector: Connector, store: Store, tracker: Trac
     )
 
 
-def _declined(record: Record, thread: Thread) -> Iterator[Words]:
-    """What was dropped in a review, for as long as the words stand where they stood."""
+def _declined(record: Record, thread: Thread, orders: Orders) -> Iterator[Words]:
+    """What was dropped in a review, until the words move or a maintainer says `reset`."""
     comments = {id_of(each): each for each in thread.comments}
     for key, start, end, fingerprint in record.declined:
-        if key in comments and digest(comments[key].body[start:end]) == fingerprint:
+        if key in comments and digest(orders.reset_by + comments[key].body[start:end]) == fingerprint:
             yield Words(comments[key].number, start, end)
 
 

@@ -188,7 +188,8 @@ class Story:
         return self.tracker.post(self.report, self.tracker.comment(self.report, author, body)).number
 
     def _post(self, number):
-        return next(post for post in self._posts() if post.number == number)
+        """In a folder, the number of a deleted last comment is used again."""
+        return next(post for post in reversed(self._posts()) if post.number == number)
 
     def _is_rewritten(self):
         return len(self.tracker.bot_comments(self.report)) > len(self.summaries())
