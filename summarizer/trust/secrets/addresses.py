@@ -1,6 +1,9 @@
 """Spots an e-mail address, also one that is masked or spelled out."""
 
 import re
+from collections.abc import Iterator
+
+from summarizer.trust.secrets.values import Span
 
 _ADDRESS = re.compile(
     r"""
@@ -21,7 +24,14 @@ _ADDRESS = re.compile(
 # `_ADDRESS` is tried at every character, so it is kept from the text that could not match: most of it.
 _CUE = re.compile(r"@|%40|<email|\[email|at(?: ?[\])}>]|_|-)|dot[ \])}>]|\.[\])}>] ?[a-z]| at [\w.-]{1,63}\.[a-z]{2}")
 
+# The rest of the name before the sign, which is read backwards, and of the host after it.
+_NAME = re.compile(r"(?:[\w.+*…'=%-]| (?i:tod) | ?[\])}](?i:tod)[\[({] ?)*")
+_HOST = re.compile(r"(?:[\w*-]|\.(?=[\w*])|(?: dot | ?[\[({<](?:dot|\.)[\])}>] ?)(?=\w))*", re.IGNORECASE)
 
-def has_address(text: str, lower: str) -> bool:
-    """Whether the text holds an address. `lower` is `text` in lower case."""
-    return bool(_CUE.search(lower) and _ADDRESS.search(text))
+
+def addresses(text: str, lower: str) -> Iterator[Span]:
+    """Where each address stands. `lower` is `text` in lower case."""
+    for found in _ADDRESS.finditer(text) if _CUE.search(lower) else ():
+        start, end = found.span()
+        name, host = _NAME.match(text[max(0, start - 200) : start][::-1]), _HOST.match(text, end, end + 200)
+        yield start - (name.end() if name else 0), host.end() if host else end

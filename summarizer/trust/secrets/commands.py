@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import pairwise, zip_longest
 
 from summarizer.trust.secrets.labels import has_session_cookie
-from summarizer.trust.secrets.values import is_real, looks_like_password
+from summarizer.trust.secrets.values import Span, is_real, looks_like_password, to_its_end, values_in
 
 
 def _by_program(table: dict[str, str]) -> dict[str, tuple[str, ...]]:
@@ -94,14 +94,14 @@ _NOT_A_VALUE = re.compile(
 _PORT_OR_PATH = re.compile(r"[\d.:,-]+(?:/\w+)?|.*[/\\=].*|tcp|udp")
 
 
-def passes_a_password(text: str, lower: str) -> bool:
-    """Whether a command is given a password. `lower` is `text` in lower case, as long as it."""
+def passed_passwords(text: str, lower: str) -> Iterator[Span]:
+    """Where a command is given a password. `lower` is `text` in lower case, as long as it."""
     for cue, position in _POSITIONS.items():
-        if cue in lower and any(_is_given(password) for password in position.findall(lower)):
-            return True
-    if " -" not in text and " /" not in text:
-        return False
-    return any(map(_is_given, _flagged(text, lower))) or any(map(_goes_with_user, _PASSWORD_FLAG.finditer(text)))
+        if cue in lower:
+            yield from (to_its_end(text, *each) for each in values_in(lower, position, _is_given))
+    if " -" in text or " /" in text:
+        yield from (to_its_end(text, end - len(value), end) for value, end in _flagged(text, lower) if _is_given(value))
+        yield from (to_its_end(text, *flag.span(1)) for flag in _PASSWORD_FLAG.finditer(text) if _goes_with_user(flag))
 
 
 def _is_given(argument: str) -> bool:
@@ -110,37 +110,39 @@ def _is_given(argument: str) -> bool:
     return not _NOT_A_VALUE.fullmatch(value) and is_real(value) and (not colon or is_real(password or user))
 
 
-def _flagged(text: str, lower: str) -> Iterator[str]:
-    """The arguments that known programs take for passwords."""
+def _flagged(text: str, lower: str) -> Iterator[tuple[str, int]]:
+    """The arguments that known programs take for passwords, and where each ends."""
     words = _PROGRAM.finditer(lower)
     calls = [word for word in words if word[0] in _PROGRAMS and lower.startswith((" ", ".exe "), word.end())]
     # A host or a database may share a program's name, so a command is read past two more. No text is read often.
     for call, later in zip_longest(calls, calls[3:]):
         command = text[call.end() : min(call.end() + _LONGEST, later.start() if later else len(text))]
-        for argument, following in pairwise([*_arguments(command), ""]):
+        for (argument, end), (following, next_end) in pairwise([*_arguments(command), ("", 0)]):
             if argument.startswith(("-", "/")):
-                yield from _taken(call[0], argument, following)
+                for value, is_joined in _taken(call[0], argument, following):
+                    yield value, call.end() + (end if is_joined else next_end)
 
 
-def _taken(program: str, argument: str, following: str) -> Iterator[str]:
+def _taken(program: str, argument: str, following: str) -> Iterator[tuple[str, bool]]:
+    """Each password, and whether it is the end of the argument itself, and not of the following one."""
     if argument in _FLAGS.get(program, ()):
-        yield following
+        yield following, False
     for flag in _JOINED.get(program, ()):
         if argument.startswith(flag):
-            yield argument.removeprefix(flag)
+            yield argument.removeprefix(flag), True
     for flag in _PAIRS.get(program, ()):
         given = following if argument == flag else argument.removeprefix(flag)
         if argument.startswith(flag) and not given.startswith("-") and (pair := _USER_AND_PASSWORD.match(given)):
-            yield pair[1]
+            yield pair[1], argument != flag
     if program == "curl" and argument in ("-b", "--cookie") and has_session_cookie(following):
-        yield following.partition("=")[2]
+        yield following.partition("=")[2], False
 
 
-def _arguments(command: str) -> Iterator[str]:
-    for argument in _ARGUMENT.findall(command.replace("\\\r\n", " ").replace("\\\n", " ")):
-        if argument in _ENDS:
+def _arguments(command: str) -> Iterator[tuple[str, int]]:
+    for argument in _ARGUMENT.finditer(command.replace("\\\r\n", "   ").replace("\\\n", "  ")):
+        if argument[0] in _ENDS:
             return
-        yield argument
+        yield argument[0], argument.end()
 
 
 def _goes_with_user(flag: re.Match[str]) -> bool:

@@ -1,8 +1,9 @@
 """Spots a password that is known by its position in a connection string. Those with a name, as `Pwd=`, are labels."""
 
 import re
+from collections.abc import Iterator
 
-from summarizer.trust.secrets.values import is_real, looks_like_key, looks_like_password
+from summarizer.trust.secrets.values import Span, is_real, looks_like_key, looks_like_password, values_in
 
 # People paste passwords unescaped, so one may hold "/" or "#". After a port, though, those start the path.
 _URL = re.compile(r"://[^\s/:@\[]{0,100}+(?:@[\w.-]{1,60}+)?:(?!(?:\d{1,5}|port\d?)[/?#,)\]\"'])([^\s@]{1,200}+)@")
@@ -26,19 +27,20 @@ _BRACED = re.compile(r"(?:pwd|password)=\{([^{}\n]{1,100})\}")
 _PGPASS = re.compile(r"(?<![^\s`'\"])[\w.*-]{1,80}+:(?:[56]43\d|\*):[\w*-]{1,60}+:[\w*-]{1,60}+:([^\s`'\"]{1,100})")
 
 
-def has_login(text: str, lower: str) -> bool:
-    """Whether a URL, a data source name or a line of `.pgpass` holds a password."""
-    if "@" in text and (
-        any(map(is_real, _URL.findall(text)))
-        or any(map(looks_like_key, _URL_TOKEN.findall(text)))
-        or any(map(_is_login, _BARE.finditer(text)))
-    ):
-        return True
-    if "/" in text and any(cue in lower for cue in _ORACLE_CUES) and any(map(is_real, _ORACLE.findall(lower))):
-        return True
-    if "={" in text and any(map(looks_like_password, _BRACED.findall(lower))):
-        return True
-    return ("43" in text or ":*:" in text) and any(map(is_real, _PGPASS.findall(text)))
+def logins(text: str, lower: str) -> Iterator[Span]:
+    """Where a URL, a data source name or a line of `.pgpass` holds a password."""
+    if "@" in text:
+        for start, end in values_in(text, _URL, is_real):
+            # A password may hold "@" too, so the host follows the last one.
+            yield start, end + text[end : end + 200].split()[0].rindex("@")
+        yield from values_in(text, _URL_TOKEN, looks_like_key)
+        yield from (found.span("value") for found in _BARE.finditer(text) if _is_login(found))
+    if "/" in text and any(cue in lower for cue in _ORACLE_CUES):
+        yield from values_in(lower, _ORACLE, is_real)
+    if "={" in text:
+        yield from values_in(lower, _BRACED, looks_like_password)
+    if "43" in text or ":*:" in text:
+        yield from values_in(text, _PGPASS, is_real)
 
 
 def _is_login(found: re.Match[str]) -> bool:

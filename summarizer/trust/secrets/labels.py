@@ -5,9 +5,10 @@ has to look like a secret. Only a bounded stretch around each name is read, so t
 """
 
 import re
+from collections.abc import Iterator
 from enum import Enum, auto
 
-from summarizer.trust.secrets.values import is_real, looks_like_key, looks_like_password
+from summarizer.trust.secrets.values import Span, is_real, looks_like_key, looks_like_password, to_its_end, values_in
 
 
 class _Holds(Enum):
@@ -93,20 +94,40 @@ _LOGIN_CALL = re.compile(
     r"""(?:(?:auth|credentials?|login|authenticate)(?: ?= ?)?\(|getconnection\([^,\n]{1,200}+, ?)"""
     r"""["'][^"'\n]{1,60}["'], ?["']([^"'\n]{1,200})["']"""
 )
+_CLOSING = {
+    opening: re.compile(rf"(?<!\\){closing}(?!\w)") for opening, closing in zip("\"'`“‘", "\"'`”’", strict=True)
+}
+# A scheme and its key, a user and a password (in SQL too), or the rest of a line of settings.
+_MORE_WORDS = re.compile(
+    r"(?i:basic|bearer|token|ntlm|negotiate|apikey|bot) \S|(?i:for) \S{1,100} = \S|[\w.@-]{1,60} ?/ ?\S"
+    r"|(?:(?<=[=:] )|(?<=[=>]))[^\s`<]{1,100}+(?: (?![-#])[^\s=:`<]{1,40}+){1,7}(?<![.,?])(?=[ \t]*(?:[\r\n`]|</|$))"
+)
 
 
-def names_a_secret(text: str, lower: str) -> bool:
-    """Whether a name such as `DB_PASS` or `--token` is given a value. `lower` is `text` in lower case."""
+def named_secrets(text: str, lower: str) -> Iterator[Span]:
+    """Where a name such as `DB_PASS` or `--token` is given a value. `lower` is `text` in lower case."""
     for cue in _CUE.finditer(lower):
         typed = _TYPED.match(text, cue.end())
         if (link := _LINK.match(text, typed.end() if typed else cue.end())) and _gives_secret(text, cue, link):
-            return True
-    return (
-        ("bearer " in lower and any(looks_like_key(text[slice(*key.span(1))]) for key in _BEARER.finditer(lower)))
-        or ("cookie" in lower and any(map(has_session_cookie, _COOKIES.findall(lower))))
-        or ("identified " in lower and any(_is_sql_password(found, lower) for found in _SQL.finditer(lower)))
-        or ("(" in lower and any(map(is_real, _LOGIN_CALL.findall(lower))))
-    )
+            yield _value(link)
+    if "bearer " in lower:
+        keys = (key.span(1) for key in _BEARER.finditer(lower))
+        yield from (to_its_end(text, *key) for key in keys if looks_like_key(text[slice(*key)]))
+    if "cookie" in lower:
+        yield from (to_its_end(text, *each) for each in values_in(lower, _COOKIES, has_session_cookie))
+    if "identified " in lower:
+        yield from (_value(found) for found in _SQL.finditer(lower) if _is_sql_password(found, lower))
+    if "(" in lower:
+        yield from values_in(lower, _LOGIN_CALL, is_real)
+
+
+def _value(link: re.Match[str]) -> Span:
+    """All that may belong to the value, which is more than is needed to know it for a secret."""
+    text, (start, end) = link.string, link.span("value")
+    if link["quote"]:
+        closing = _CLOSING[link["quote"]].search(text, end, end + 400)
+        return (start, closing.start()) if closing else to_its_end(text, start, end)
+    return to_its_end(text, start, more.end() if (more := _MORE_WORDS.match(text, start)) else end)
 
 
 def has_session_cookie(cookies: str) -> bool:

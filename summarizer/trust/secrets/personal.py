@@ -1,6 +1,10 @@
 """Spots phone, card and account numbers. Threads are full of numbers, so each needs a checksum, a layout or a label."""
 
 import re
+from collections.abc import Iterator
+from functools import cache
+
+from summarizer.trust.secrets.values import Span, values_in
 
 _DIGITS = re.compile(r"[0-9](?:[ ().-]{0,2}[0-9]){5}|[0-9]{2} ?[A-Z]{4} ?[0-9]")
 _ALONE = r"(?<![\w./#+=@-])"
@@ -73,17 +77,20 @@ _LABELLED_ACCOUNT = re.compile(
 )
 
 
-def has_personal_number(text: str, lower: str) -> bool:
-    """Whether the text holds a phone, card, bank account or identity number. `lower` is `text` in lower case."""
-    return bool(_DIGITS.search(text)) and (_has_phone(lower) or _has_card(lower) or _has_account(text, lower))
-
-
-def _has_phone(lower: str) -> bool:
-    return (
-        any(_is_chosen(number) and not _DOTTED.fullmatch(number) for number in _LABELLED_PHONE.findall(lower))
-        or ("+" in lower and any(map(_is_phone, set(_INTERNATIONAL.findall(lower)))))
-        or any(map(_is_phone, {found[0] for found in _AMERICAN.finditer(lower)}))
-    )
+def personal_numbers(text: str, lower: str) -> Iterator[Span]:
+    """Where phone, card, bank account and identity numbers stand. `lower` is `text` in lower case."""
+    if not _DIGITS.search(text):
+        return
+    is_phone = cache(_is_phone)
+    yield from values_in(lower, _LABELLED_PHONE, lambda number: _is_chosen(number) and not _DOTTED.fullmatch(number))
+    yield from values_in(lower, _INTERNATIONAL, is_phone) if "+" in lower else ()
+    yield from (found.span() for found in _AMERICAN.finditer(lower) if is_phone(found[0]))
+    # One number in ten passes Luhn's test, so an ungrouped one counts only amid talk of payment.
+    yield from (one.span() for one in _CARD.finditer(lower) if (one[1] or _near_payment(one)) and _is_card(one[0]))
+    yield from values_in(lower, _GIVEN_CARD, _is_card)
+    yield from values_in(text, _NATIONAL_ID, bool)
+    yield from values_in(text, _IBAN, _is_iban)
+    yield from values_in(lower, _LABELLED_ACCOUNT, _is_chosen)
 
 
 def _is_phone(number: str) -> bool:
@@ -107,11 +114,9 @@ def _is_chosen(number: str) -> bool:
     return not _DATE_OR_VERSION.match(number) and len(set(filter(str.isdigit, number))) > 1
 
 
-def _has_card(lower: str) -> bool:
-    # One number in ten passes Luhn's test, so an ungrouped one counts only amid talk of payment.
-    numbers = [found[0] for found in _CARD.finditer(lower) if found[1] or _near_payment(found)]
-    digits = (re.sub(r"\D", "", number) for number in numbers + _GIVEN_CARD.findall(lower))
-    return any(_ISSUER.fullmatch(number) and _passes_luhn(number) for number in digits)
+def _is_card(number: str) -> bool:
+    digits = re.sub(r"\D", "", number)
+    return bool(_ISSUER.fullmatch(digits)) and _passes_luhn(digits)
 
 
 def _near_payment(found: re.Match[str]) -> bool:
@@ -120,14 +125,6 @@ def _near_payment(found: re.Match[str]) -> bool:
 
 def _passes_luhn(digits: str) -> bool:
     return sum(sum(divmod(int(digit) * (1 + place % 2), 10)) for place, digit in enumerate(reversed(digits))) % 10 == 0
-
-
-def _has_account(text: str, lower: str) -> bool:
-    return (
-        bool(_NATIONAL_ID.search(text))
-        or any(map(_is_iban, _IBAN.findall(text)))
-        or any(map(_is_chosen, _LABELLED_ACCOUNT.findall(lower)))
-    )
 
 
 def _is_iban(code: str) -> bool:

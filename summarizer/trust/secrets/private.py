@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from ipaddress import IPv4Address, IPv6Address, ip_address
 
+from summarizer.trust.secrets.values import disjoint
+
 _SLASH = r"(?:[/\\]{1,4}|%2[Ff]|%5[Cc])"
 _NAME = r"\w(?:[\w.@~-]|\\_|'(?=\w{2})){0,63}(?<![.-])"
 _HOME = re.compile(
@@ -65,13 +67,7 @@ def private_spans(text: str) -> list[tuple[int, int]]:
     found = list(_user_names(text))
     if _IP_CUE.search(text):
         found += [*_ipv4_addresses(text), *_ipv6_addresses(text)]
-    spans: list[tuple[int, int]] = []
-    for start, end in sorted(found):
-        if spans and start <= spans[-1][1]:
-            spans[-1] = (spans[-1][0], max(end, spans[-1][1]))
-        else:
-            spans.append((start, end))
-    return spans
+    return disjoint(found)
 
 
 def _before(found: re.Match[str], chars: int) -> str:

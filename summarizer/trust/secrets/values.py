@@ -1,6 +1,9 @@
 """Tells a secret from what else may stand in its place: a placeholder, a variable, a path or a type."""
 
 import re
+from collections.abc import Callable, Iterable, Iterator
+
+Span = tuple[int, int]
 
 SYLLABLE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|[0-9]+")
 WORDY = 2.4
@@ -21,6 +24,31 @@ _MEASURE = re.compile(
     r"v?\d+(?:[.:/-]\w+)+|0x[0-9a-fA-F]+|\d+(?:[a-zA-Z]{1,2}|-?bits?|chars?)|(?i:sha|md|utf|base)-?\d+(?:-\w+)?"
 )
 _NAME_OF_A_THING = re.compile(r"[/\\=:(]|\.[a-z]{1,5}$")
+# Up to white space, a closing quote or tag, or the next parameter.
+_REST = re.compile(r"""(?:(?![.,;:)\]}>]{0,4}(?:\s|$)|\\?["'`”’](?!\w)|</|[&;]\w{1,40}=)\S)*""")
+
+
+def to_its_end(text: str, start: int, end: int) -> Span:
+    """The span with the rest of its word. A pattern stops at signs that a password may well hold."""
+    rest = _REST.match(text, end, end + 4000)
+    return start, rest.end() if rest else end
+
+
+def disjoint(found: Iterable[Span]) -> list[Span]:
+    """The spans in order, with those that meet as one."""
+    spans: list[Span] = []
+    for start, end in sorted(found):
+        if spans and start <= spans[-1][1]:
+            spans[-1] = (spans[-1][0], max(end, spans[-1][1]))
+        else:
+            spans.append((start, end))
+    return spans
+
+
+def values_in(text: str, pattern: re.Pattern[str], is_secret: Callable[[str], object]) -> Iterator[Span]:
+    """Where the pattern's first group, or all of it if it has none, passes the test."""
+    group = min(1, pattern.groups)
+    return (found.span(group) for found in pattern.finditer(text) if is_secret(found[group]))
 
 
 def is_real(value: str) -> bool:

@@ -1,11 +1,13 @@
 import base64
 import random
+import re
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from summarizer.trust.secrets.check import is_sensitive
+from summarizer.trust.secrets.check import is_sensitive, secret_spans
+from tests.summarizer.trust import test_credentials, test_personal
 
 # Put together here, so that scanners do not take this file for a leak.
 FILLER = "a1B2c3D4" * 5
@@ -54,6 +56,12 @@ SECRETS = [
     "https://example.org/rest/bug?Bugzilla_api_key=0f1e2d3c4b5a69788796",
 ]
 HARMLESS = [
+    f"https://www.figma.com/design/{FILLER[:22]}/Save-%26-close-(v2)?node-id=1-2&t={FILLER}-0",
+    f"https://miro.com/app/board/{FILLER}=/",
+    f"https://pyright-play.net/?strict=true&code={FILLER}",
+    "Using '/tmp/rear.uH4gaH9T7J3EZkZ/outputfs/f157/backup.tar.gz'",
+    "lvmdev /dev/vg0 /dev/sda2 V7mYIN-wcYA-uCbz-7Me2-zRLx-LCKV-3HopVx",
+    f"The key's fingerprint is SHA256:{FILLER}",
     "Fixed in 675e8d6adb88d5b38087870dfda51c0205070741 and vim/vim@675e8d6.",
     "Change-Id: I9f0c2b1a7d3e4f5a6b7c8d9e0f1a2b3c4d5e6f70",
     "Instance 550e8400-e29b-41d4-a716-446655440000 is stuck.",
@@ -103,3 +111,39 @@ def test_nearly_every_random_key_is_caught_without_a_label():
 def test_a_character_reference_of_any_length_is_read():
     assert not is_sensitive("&#" + "1" * 5000 + ";")
     assert is_sensitive("zoe&#" + "0" * 5000 + "64;corp.example")
+
+
+def masked(text):
+    for start, end in reversed(secret_spans(text)):
+        text = f"{text[:start]}***{text[end:]}"
+    return text
+
+
+@pytest.mark.parametrize(
+    ("text", "left"),
+    [
+        ("From: Ana <ana.b&#64;mail.example.org> today", "From: Ana <***> today"),
+        ("Ask ana dot b [at] example [dot] co [dot] uk now", "Ask *** now"),
+        ('{"password": "it\'s a b", "user": "ana"}', '{"password": "***", "user": "ana"}'),
+        ("password = Correct Horse Battery\nuser = ana", "password = ***\nuser = ana"),
+        ("DB_PASS=ab;cd,ef make -j4", "DB_PASS=*** make -j4"),
+        ("tool -p swordfish -u ana", "tool -p *** -u ana"),
+        ("mongodb://app:p@ss/w0rd@cluster/test", "mongodb://app:***@cluster/test"),
+        ("Call me on +1 202 555 0143 today.", "Call me on *** today."),
+        (
+            f"https://www.figma.com/file/{FILLER}/a?token={FILLER}&x=1",
+            f"https://www.figma.com/file/{FILLER}/a?token=***&x=1",
+        ),
+    ],
+)
+def test_the_whole_secret_is_located_and_no_more(text, left):
+    assert masked(text) == left
+
+
+def test_no_known_secret_is_left_outside_its_span():
+    known = [*ADDRESSES, *SECRETS, *test_personal.PERSONAL]
+    known += [
+        text for kind in ("CONNECTIONS", "COMMANDS", "SETTINGS", "MIXED") for text in getattr(test_credentials, kind)
+    ]
+    values = re.compile(r"swordfish|hunter2|greentea|gr33n|tiger|tr0ub|winter2020|w0rd|0f1e2d|a1b2c3|555|\bana@", re.I)
+    assert [text for text in known if masked(text) == text or values.search(masked(text))] == []
