@@ -1,6 +1,7 @@
 """Says what the reader made of each unit, and why each line of a summary was chosen."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from summarizer.brief.candidates import Candidate
 from summarizer.brief.ranking import scores
@@ -9,13 +10,15 @@ from summarizer.brief.tuning import Tuning
 from summarizer.explain.ratings import firmest, judgment, rate
 from summarizer.explain.reasons import Grounds, explained, explained_extract
 from summarizer.extracts import Extract
-from summarizer.readers.reading import CLAIMS, FACTS, SECTION_OF_FACT, Reading
+from summarizer.readers.reading import CLAIMS, FACTS, SECTION_OF_FACT, Link, Reading
 from summarizer.summary import Item, Judgment, Rating, Request, Section, Summary
 from summarizer.text.passages import Passages
 from summarizer.text.posts import Post, read_posts
+from summarizer.text.references import find_references
 from summarizer.trust.rules import may_quote
 
 _FAINT = 0.1
+_FOLLOWING = 2
 _READ = 5000
 _STATES: dict[Section, str] = {
     "problem": "It states the problem",
@@ -44,12 +47,31 @@ def explain_share(summary: Summary, extract: Extract, reading: Reading, request:
     return explained_extract(summary, request, extract, _Account(reading, request).ratings(extract.posts), _BY_SHARE)
 
 
+def _at_quoted_claims(reading: Reading) -> Reading:
+    """A reply that quotes one of a comment's claims judges that one, whichever the reader guessed."""
+    discussion = reading.discussion
+    quoted: dict[tuple[int, int], list[int]] = {}
+    for found in find_references(discussion.posts, numbered=False):
+        claims, reply = discussion.units_of(found.target), discussion.units_of(found.reply)
+        for source in found.sources if found.quoted else ():
+            quoted.setdefault((reply[source], found.target), []).extend(claims[at] for at in found.quoted)
+
+    def moved(link: Link) -> Link:
+        claims = quoted.get((link.source, link.target))
+        if not claims or not link.about or link.claim in claims:
+            return link
+        claim = max(claims, key=lambda unit: link.about.get(unit, 0.0))
+        return replace(link, about={claim: link.about[link.claim]})
+
+    return replace(reading, links=[moved(link) for link in reading.links])
+
+
 class _Account:
     """Puts what the replies make of units and lines into the explanation's terms."""
 
     def __init__(self, reading: Reading, request: Request) -> None:
         self._reading, self._request, self._discussion = reading, request, reading.discussion
-        self._passages, self._replies = Passages(reading.discussion), Replies(reading, Tuning())
+        self._passages, self._replies = Passages(reading.discussion), Replies(_at_quoted_claims(reading), Tuning())
 
     def ratings(self, posts: list[Post]) -> tuple[Rating, ...]:
         """One for each unit of the thread's `posts`. Those that were not read have no importance."""
@@ -99,7 +121,8 @@ class _Account:
         )
 
     def _judgment(self, stance: Stance, sign: int, *, marked: bool = False) -> Judgment:
-        words = self._discussion.units[stance.link.source]
+        source, reply = stance.link.source, self._discussion.units_of(stance.link.reply)
+        words = self._discussion.units[source : min(reply.stop, source + 1 + _FOLLOWING * marked)]
         return judgment(stance.comment, words, sign * stance.sure, self._request, marked=marked)
 
     def _may_bear_a_tick(self, unit: int, found: Assessment) -> bool:

@@ -16,10 +16,10 @@ def test_explain_adds_a_reason_below_each_line_in_text_and_json(summarize):
     assert explained.count("Why: ") == len(record["items"])
     reasons = [item["reason"] for item in record["items"]]
     for reason in reasons:
-        assert f"{reason['why']}\n      Rank {reason['rank']} of {len(record['units'])}; importance " in explained
+        assert f"{reason['why']}\n      Rank {reason['rank']} of {len(record['units'])} sentences " in explained
     judgments = [one for reason in reasons for one in reason["judgments"][:1]]
     assert judgments
-    assert all(f"({one['opinion']:+.2f}): “" in explained for one in judgments)
+    assert all(f"({abs(one['opinion']):.0%} sure): “" in explained for one in judgments)
 
 
 def test_json_has_no_explanation_unless_asked(summarize):

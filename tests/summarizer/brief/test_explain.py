@@ -43,3 +43,34 @@ def test_a_sure_judgment_of_a_claim_is_marked(summarizer, sign):
 )
 def test_what_the_comment_would_not_mark_is_not_marked(summarizer, case):
     assert marks(summarizer, **case) == []
+
+
+def disputed(summarizer, reply):
+    """The marks when the reader takes the reply's first sentence to dispute the second of two claims."""
+    claims = "You have to turn off the cache for that. Removing all the plugins is another way."
+    thread = thread_of(("ana", "It hangs when you save."), ("ben", claims), ("ana", reply))
+    [reading] = summarizer.load("brief").reader.read([Request(thread)])
+    facts, verdicts = np.zeros_like(reading.fact), np.zeros_like(reading.verdict)
+    facts[1:3, FACTS.index("solution")] = verdicts[1:3, 1] = 1
+    sure = replace(reading, fact=facts, verdict=verdicts, links=[Link(2, 1, -1, 0.99, {1: 0.2, 2: 1.0}, 3)])
+    units = explain(Summary(id="t", items=()), [], sure, Request(thread)).units
+    return [(at, one.text) for at, unit in enumerate(units) for one in unit.judgments if one.marked]
+
+
+def test_a_mark_stands_at_the_claim_that_the_reply_quotes(summarizer):
+    reply = "> You have to turn off the cache for that.\n\nThat does not help at all."
+    assert disputed(summarizer, reply) == [(1, "That does not help at all.")]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Verified. It does not help.",
+        "I tried that on my laptop today. But the editor is as slow as ever.",
+        "I tried that on my laptop today. It took an hour. It does not help.",
+        f"I tried that on {'my laptop and ' * 9}my desktop and it does not help.",
+    ],
+    ids=range(4),
+)
+def test_a_mark_shows_the_words_that_carry_the_verdict(summarizer, words):
+    assert disputed(summarizer, f"{words} My holiday starts next week.") == [(2, words)]

@@ -5,6 +5,7 @@ from summarizer.explain.reasons import Grounds, explained
 from summarizer.extracts import Extract, units_of
 from summarizer.summary import Item, Judgment, Request, Summary
 from summarizer.text.posts import read_posts
+from summarizer.thread import Thread
 from tests.summarizer.threads import thread_of
 
 THREAD = thread_of(
@@ -16,6 +17,17 @@ THREAD = thread_of(
     ("ana", "The disk is half empty."),
     ("eva", f"Hello there. Turn off `fsync`:\n\n```\nset nofsync\n  # {'long' * 60}\n```", {"role": "maintainer"}),
     ("ana", f"That fixed it. See https://example.org/{'path/' * 30}"),
+)
+CLOSED = Thread.model_validate(
+    THREAD.model_dump()
+    | {
+        "state": "closed",
+        "events": [
+            {"kind": "fix_linked", "created": "2024-03-01T04:00:00Z", "actor": "eva", "ref": "#9"},
+            {"kind": "fix_dropped", "created": "2024-03-02T00:00:00Z", "ref": "#9", "url": "https://example.org/9"},
+            {"kind": "closed", "created": "2024-03-03T00:00:00Z", "actor": "eva", "reason": "not_planned"},
+        ],
+    }
 )
 ITEMS = (
     Item(section="problem", kind="text", text="The editor hangs on save.", comment=0),
@@ -36,11 +48,11 @@ JUDGMENTS = {
 }
 
 
-def report(thread=THREAD, items=ITEMS):
+def report(thread=THREAD, items=ITEMS, importance=range):
     """The thread with a summary of `items`, or else of all that can be quoted. Later units are more important."""
     posts, request = read_posts(thread), Request(thread, percent=100)
     texts = [unit.text for unit in units_of(posts)]
-    units = rate(posts, range(len(texts)), None, {at: JUDGMENTS.get(text, ()) for at, text in enumerate(texts)})
+    units = rate(posts, importance(len(texts)), None, {at: JUDGMENTS.get(text, ()) for at, text in enumerate(texts)})
     summary = Extract(request, posts).summary(range(len(texts))) if items is None else Summary(id="t", items=items)
     quoted = {
         (item.comment, item.text): [
