@@ -8,7 +8,7 @@ from bot.commands.effects import Effect
 from bot.commands.parse import Verb
 from bot.commands.permissions import ANYONE, MAINTAINERS, Ask, id_of, may_ask, rank_of
 from bot.config.settings import Policy
-from bot.render.mistakes import Mistake
+from bot.render.mistakes import Failure
 from bot.store.record import CommandRecord, digest
 from summarizer.summary import Corrections, Item, Words
 
@@ -31,19 +31,20 @@ class Orders:
     """All that those commands pinned, whether or not a later one took it back."""
     reset_by: str = ""
     """The comment with the last `reset`."""
-    usage: bool = False
-    mistake: tuple[Mistake, str] | None = None
-    """What was wrong with the last command of a maintainer, and its address."""
+    usage_by: int | None = None
+    """The rank of whoever asked for the usage note, while that shows."""
+    failure: Failure | None = None
+    """What went wrong in the last comment in which a maintainer gave commands."""
     asked: bool = False
     """Someone awaits an answer, so there is no lull to wait for."""
     summoned: bool = False
     """Someone wants the summary, and may have a new comment posted."""
     wants_help: bool = False
     """The same for the usage note."""
-    maintainer_at: datetime | None = None
-    """When a maintainer asked who still awaits the summary."""
+    maintainers_ask: Ask | None = None
+    """The last command by which a maintainer awaits the summary."""
     reset_at: datetime | None = None
-    """The same, if they said `reset`."""
+    """When a `reset` was given that awaits its answer."""
 
     @property
     def off(self) -> bool:
@@ -52,7 +53,7 @@ class Orders:
     @property
     def by_maintainer(self) -> bool:
         """That overrides a deletion and the wait between reposts."""
-        return self.maintainer_at is not None
+        return self.maintainers_ask is not None
 
 
 def obey(orders: Orders, ask: Ask, effects: Sequence[Effect], record: CommandRecord, policy: Policy) -> Orders:
@@ -60,6 +61,11 @@ def obey(orders: Orders, ask: Ask, effects: Sequence[Effect], record: CommandRec
     if record.status == "denied":
         return orders
     rank = rank_of(ask, maintainer=record.maintainer)
+    if rank == MAINTAINERS:
+        places = (at for at, each in enumerate(effects, 1) if each.mistake == record.mistake and effects[1:])
+        orders = replace(
+            orders, failure=Failure(record.mistake, ask.url, next(places, None)) if record.mistake else None
+        )
     # Strangers who use up a report's cap must not keep its reporter from stopping the bot.
     effects = [
         each for each in effects if not each.void and (record.status != "capped" or each.verb in ("off", "optout"))
@@ -68,9 +74,7 @@ def obey(orders: Orders, ask: Ask, effects: Sequence[Effect], record: CommandRec
         orders = _apply(orders, effect, ask, rank)
     verbs = {each.verb for each in effects}
     if verbs:
-        orders = replace(orders, usage="help" in verbs)
-    if rank == MAINTAINERS:
-        orders = replace(orders, mistake=(record.mistake, ask.url) if record.mistake else None)
+        orders = replace(orders, usage_by=rank if "help" in verbs else None)
     if record.status not in ("pending", "queued"):
         return orders
     wanted = bool(verbs - {"off", "optout", "help"})
@@ -79,7 +83,7 @@ def obey(orders: Orders, ask: Ask, effects: Sequence[Effect], record: CommandRec
         asked=orders.asked or (record.status == "pending" and bool(verbs)),
         summoned=orders.summoned or wanted,
         wants_help=orders.wants_help or ("help" in verbs and may_ask(rank, policy)),
-        maintainer_at=ask.at if wanted and record.maintainer else orders.maintainer_at,
+        maintainers_ask=ask if wanted and record.maintainer else orders.maintainers_ask,
         reset_at=ask.at if "reset" in verbs else orders.reset_at,
     )
 
@@ -98,9 +102,8 @@ def _apply(orders: Orders, effect: Effect, ask: Ask, rank: int) -> Orders:
         case "pin" | "drop" | "unmark" | "note":
             return _corrected(orders, effect.corrections, digest(ask.key))
         case "reset":
-            fresh = Orders(orders.off_by, orders.off_at, reset_by=ask.comment)
-            waiting = {name: getattr(orders, name) for name in ("asked", "summoned", "wants_help", "maintainer_at")}
-            return replace(fresh, reset_at=orders.reset_at, **waiting)
+            uncorrected = replace(orders, corrections=Corrections(), steps=(), pinned_lines=())
+            return replace(uncorrected, scale=1, pinned=frozenset(), dropped=frozenset(), reset_by=ask.comment)
         case "help" | "optout":
             return orders
     # Whoever may say `on` means it too when they ask for the summary.

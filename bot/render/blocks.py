@@ -41,7 +41,7 @@ _QUOTE_SIGN = re.compile(r"^[ \t]*(?:>(?!=)|&gt;) ?")
 _FENCE = re.compile(r"\s*(?:(?:[-*+]|\d{1,2}[.)]) +)?(?P<fence>`{3,}+|~{3,}+)\s*+(?P<language>[^\s`]*+)[^`]*")
 _STEP = re.compile(
     r"\s*(?:\(?(?P<number>\d{1,3})(?:\.\)|[.)]| -)\s+|(?P<glued>\d{1,2})[.)](?=[A-Za-z])"
-    r"|(?:[-+•]|\*{1,3}(?![^\n]{0,300} \*{2,3}$))\s+(?:\[[xX]\]\s+)?"
+    r"|(?:[-+•]|\*{1,3}(?![^\n]{0,300} \*{2,3}$))\s+(?P<ticked>\[[xX]\]\s+)?"
     r"|-(?=[a-zA-Z]{3,}(?: |$)))"
 )
 _HEADING = re.compile(r"(?:#{1,6}\s+|={2,}|\[ ?(?=[A-Z][\w ]+\]$)|\*\*(?=[^*]+\*\*$))(?P<words>.*?)[\s#=*\]]*")
@@ -90,7 +90,8 @@ def _blocks(text: str, markup: Markup, links: Mapping[str, str]) -> Iterator[Blo
         elif step:
             number, indent = step["number"] or step["glued"], len(line) - len(line.lstrip())
             margin = indent if margin is None else min(margin, indent)
-            opened, pending = Prose([], f"{int(number)}." if number else "-", indent > margin + 1), [line[step.end() :]]
+            opened = Prose([], f"{int(number)}." if number else "-", indent > margin + 1)
+            pending = ["(ticked) " * bool(step["ticked"]) + line[step.end() :]]
         elif line.strip() or pending[-1:] != [""]:
             pending.append(_undecorated(line.strip()) if markup != "html" else line.strip())
     yield replace(opened, spans=spans_of(" ".join(pending), markup, links))
@@ -105,7 +106,10 @@ def _undecorated(line: str) -> str:
 
 def _stands_apart(lines: list[str], marker: str) -> bool:
     """Whether these lines end in a blank, and would run into the next paragraph for want of a full stop."""
-    return len(lines) > 1 and not lines[-1] and (bool(marker) or not lines[-2].rstrip("*_)").endswith((*".!?:…", CUT)))
+    if len(lines) < 2 or lines[-1]:
+        return False
+    stray_tick = sum(line.count("`") for line in lines) % 2 == 1  # It would pair with one in the next paragraph.
+    return bool(marker) or stray_tick or not lines[-2].rstrip("*_)").endswith((*".!?:…", CUT))
 
 
 def _fenced(lines: Iterator[str], fence: str, language: str) -> Snippet:

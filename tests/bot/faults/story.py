@@ -32,11 +32,13 @@ class Story:
     A claim is quoted unless it is dropped, an aside only if it is pinned, and a tick marks the claim before it.
     """
 
-    def __init__(self, tracker, replies, *, can_edit, can_react, needs_approval):
+    def __init__(self, tracker, replies, *, can_edit, can_react, needs_approval=False, scripted=True):
         self.tracker = tracker
         self.can_edit = can_edit
         self.can_react = can_react
         self.needs_approval = needs_approval
+        self.scripted = scripted
+        """False for a real reader, which may quote or pass over any remark that no command is about."""
         thread, earlier = make_thread(replies), timedelta(seconds=next(_numbers))
         plain = [
             each.model_copy(update={"body": "Same here."} if each.number else {"created": each.created - earlier})
@@ -64,6 +66,8 @@ class Story:
         self.unanswered = []
         self.stirred = self.commanded = False
         """Whether there is a comment, or a command, that no pass has had the chance to see."""
+        self.sure_of_sources = True
+        """False once the bot has forgotten what the sources of a rewritten summary said, or has new ids for them."""
         self.moved = self.just_moved = self.lost_stamp = False
 
     def remarks(self, *kinds):
@@ -150,7 +154,7 @@ class Story:
         """Delete, hide or rewrite the summary."""
         (summary,) = self.summaries()
         if how == "rewrite":
-            self.tracker.edit(self.report, summary.id, summary.body.replace("hangs", "freezes"))
+            self.tracker.edit(self.report, summary.id, summary.body.replace("Summary of", "My summary of"))
         else:
             getattr(self.tracker, how)(self.report, summary.id)
         self.undone, self.owed, self.unanswered = how, False, []
@@ -160,6 +164,7 @@ class Story:
 
     def move(self, to):
         self.report, self.moved, self.just_moved = to, True, True
+        self.sure_of_sources = False
         self.open_corrections.clear()
         self.in_doubt |= set(self.dropped) if self.lost_stamp else set()
 
@@ -170,6 +175,7 @@ class Story:
             self.undone, self.owed = self.undone if self._is_rewritten() else None, False
         # A summary written after a request counts as its answer.
         self.unanswered.clear()
+        self.sure_of_sources &= not self._is_rewritten()
         self.owed &= not self.needs_approval
         self.in_doubt |= {number for number, word in self.words.items() if word in self.declined}
         # On GitHub, only the summary tells what a number stood for, and what a link did before a transfer.
@@ -196,11 +202,14 @@ class Story:
     def check_writes(self, writes):
         """These hold after every pass, whatever failed in it."""
         summaries = self.summaries()
-        twins = len(summaries) > 1 and (self.can_edit or same_content(summaries[-1].body, summaries[-2].body))
+        # Where comments cannot be edited, an older one stays in view until it can be withdrawn.
+        latest = [post for post in self._posts() if post.author == self.tracker.bot][-2:]
+        repeated = summaries[1:] and summaries[-2:] == latest and same_content(*(post.body for post in latest))
+        twins = len(summaries) > 1 if self.can_edit else repeated
         self._promise(not twins, "a twin was posted")
-        self._promise(not (self.undone and {"post", "edit"} & {each.kind for each in writes}), "a person was overruled")
-        for write in writes:
-            if self.needs_approval and write.kind in ("post", "edit"):
+        for write in (each for each in writes if each.kind in ("post", "edit")):
+            self._promise(not self.undone or "My summary" in write.body, "a person was overruled")
+            if self.needs_approval:
                 self._promise({None, *words_in(write.body)} <= self.cleared, "something unapproved was published")
 
     def check_prompt(self):
@@ -227,12 +236,15 @@ class Story:
         self._check_private()
         self._promise(not (self.off and self.summaries()), "`off` was lost")
         for summary in self.summaries():
-            self._promise(self._shown(summary) <= self._wanted(), "a drop or an opt-out was lost")
+            self._promise(
+                self._shown(summary) - {*map(self.words.get, self.remarks("aside"))} <= self._wanted(),
+                "a drop or an opt-out was lost",
+            )
             lines = (line for line in summary.body.split("\n") if words_in(line.partition("✓")[0]) & self.unmarked)
             self._promise(not any("✓" in line for line in lines), "an `unmark` was lost")
 
     def _check_private(self):
-        for summary in self.summaries():
+        for summary in self.tracker.bot_comments(self.report) if self.sure_of_sources else self.summaries():
             lost = {word for word in words_in(summary.body) - {*self.words.values()} if not word.startswith("note")}
             self._promise(not lost, "lost text is left standing")
 
@@ -251,7 +263,9 @@ class Story:
         self.open_corrections.clear()
 
     def _check_current(self, summary):
-        self._promise(self._shown(summary) == self._wanted(), "an update was lost")
+        shown, wanted = self._shown(summary), self._wanted()
+        kept = shown == wanted if self.scripted else shown >= wanted & (self.pinned | self.notes)
+        self._promise(kept, "an update was lost")
 
     def _wanted(self):
         claims = {self.words[each] for each in self.remarks("claim") if each not in self.dropped}
