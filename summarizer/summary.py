@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, get_args
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from summarizer.thread import Task, Thread
 
@@ -202,6 +202,13 @@ class Outcome(BaseModel):
     tasks: tuple[Task, ...] | None = None
 
 
+class Known(NamedTuple):
+    """How far an open report has got, and the comment that shows it. That may be unfit to quote."""
+
+    stage: Literal["confirmed_fix", "proposed_fix", "cause", "nothing"]
+    comment: int | None = None
+
+
 class Summary(BaseModel):
     """The lines for one thread, in reading order: by section, then as they stand in the thread."""
 
@@ -214,6 +221,8 @@ class Summary(BaseModel):
     topic: Topic = "bug"
     unsolved: bool = False
     """The report is open, and neither its thread nor its tracker offers a fix or a workaround."""
+    known: Known | None = Field(None, exclude=True)
+    """By all that the reader found, if it is sure."""
     items: tuple[Item, ...]
     classified: bool = True
     """False if the sections only tell where a line is from: "problem" for the description, "status" for a reply."""

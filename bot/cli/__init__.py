@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli import backfill, check, evaluate, init, login, retract, review, run, status, summarize, train
+from bot.cli import backfill, check, digest, evaluate, init, login, retract, review, run, status, summarize, train
 from bot.cli.failures import complaint, exit_code
 from summarizer.errors import BugbriefError
 
@@ -37,6 +37,7 @@ def bugbrief(
 
 for command in (
     summarize.summarize,
+    digest.digest,
     init.init,
     login.login,
     check.check,

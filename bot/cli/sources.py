@@ -2,7 +2,6 @@
 
 import os
 import re
-import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -10,10 +9,9 @@ from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from bot.cli.failures import complaint, exit_code, named
+from bot.cli.failures import named
 from bot.config.settings import Policy
 from bot.decide.request import Preview
-from bot.logs import redact
 from connectors.base import Connector, Dialect, Report, ReportId
 from connectors.files import is_thread_file, read_threads
 from connectors.registry import KINDS, connect
@@ -53,8 +51,10 @@ def _from_file(thread: Thread) -> _Read:
 class Sources:
     """Reads files and reports. A report on one of `trackers` is read with that tracker's credentials."""
 
-    def __init__(self, trackers: Sequence["Tracker"], preview: Preview) -> None:
-        self.exit_code = 0
+    def __init__(
+        self, trackers: Sequence["Tracker"], preview: Preview, complain: Callable[[BugbriefError], None]
+    ) -> None:
+        self._complain = complain
         self._trackers = [tracker.settings for tracker in trackers]
         self._policies = {tracker.settings: tracker.policy for tracker in trackers}
         self._preview = preview
@@ -68,14 +68,14 @@ class Sources:
             try:
                 yield from self._usable(self._read(source))
             except BugbriefError as error:
-                self.complain(error)
+                self._complain(error)
 
     def _usable(self, reports: Iterable[_Read]) -> Iterator[Request]:
         for report, handle, dialect, is_maintainer, policy in reports:
             try:
                 limits.check(report.thread)
             except InputError as error:
-                self.complain(error)
+                self._complain(error)
             else:
                 policy = (policy or self._preview.policy).model_copy(update={"exclude_authors": self._excluded})
                 yield replace(self._preview, policy=policy).request(report, handle, dialect, is_maintainer)
@@ -100,7 +100,7 @@ class Sources:
             try:
                 yield from map(_from_file, read_threads(path))
             except InputError as error:
-                self.complain(error)
+                self._complain(error)
 
     @cached_property
     def _stack_exchange(self) -> "StackExchange":
@@ -126,10 +126,6 @@ class Sources:
             handle = connector.handle if tracker in self._trackers else None
             is_maintainer = cache(partial(connector.is_maintainer, report.project))
             return _Read(found, handle, connector.capabilities.dialect, is_maintainer, self._policies.get(tracker))
-
-    def complain(self, error: BugbriefError) -> None:
-        self.exit_code = max(self.exit_code, exit_code([error]))
-        print(redact(complaint(error)), file=sys.stderr)
 
 
 def _as_url(source: str) -> str | None:

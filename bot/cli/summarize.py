@@ -6,8 +6,9 @@ from typing import Annotated
 import typer
 
 from bot.cli.options import Format, LlmModelOption, LlmTokenOption, LlmUrlOption
+from bot.cli.reading import DeviceOption, EncoderOption, ReaderFlags, ReaderOption, WorkersOption, moment
 from summarizer.errors import InputError
-from summarizer.summary import DEFAULT_WORDS, Device, Method, ReaderName
+from summarizer.summary import DEFAULT_WORDS, Method
 
 
 def _percentage(text: str) -> float:
@@ -28,10 +29,11 @@ def summarize(
     output: Annotated[
         Format, typer.Option("--format", case_sensitive=False, help="How to print each summary.")
     ] = "text",
-    method: Annotated[Method | None, typer.Option(help="How to choose the lines.", show_default="brief")] = None,
-    reader: Annotated[
-        ReaderName | None, typer.Option(help="Who reads the thread.", show_default="llm if one is given, else builtin")
+    since: Annotated[
+        str | None, typer.Option(metavar="DATE", help="Only the news since then: 2024-03-01, or a time ago such as 7d.")
     ] = None,
+    method: Annotated[Method | None, typer.Option(help="How to choose the lines.", show_default="brief")] = None,
+    reader: ReaderOption = None,
     llm_url: LlmUrlOption = None,
     llm_model: LlmModelOption = None,
     llm_token_env: LlmTokenOption = None,
@@ -46,24 +48,16 @@ def summarize(
         bool,
         typer.Option("--explain", help="Say why each line was chosen, with its scores and the replies behind them."),
     ] = False,
-    device: Annotated[Device | None, typer.Option(help="Where the model runs.", show_default="auto")] = None,
-    workers: Annotated[
-        int | None,
-        typer.Option(
-            min=1, metavar="N", help="The most processes for a large job.", show_default="one a core, up to 8"
-        ),
-    ] = None,
-    encoder: Annotated[
-        Path | None, typer.Option(metavar="FOLDER", help="A copy of the text encoder, to use instead of the hub's.")
-    ] = None,
+    device: DeviceOption = None,
+    workers: WorkersOption = None,
+    encoder: EncoderOption = None,
     config: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="A bot.toml, for its trackers' credentials and its summary settings."),
     ] = None,
 ) -> None:
     """Print the summary of each report or thread file. Nothing is posted."""
-    from bot.cli.llm_flags import llm_from
-    from bot.cli.printing import print_summaries, summaries
+    from bot.cli.printing import Complaints, print_summaries, summaries
     from bot.cli.sources import Sources
     from bot.config.settings import Policy, SummarySettings
     from bot.decide.request import Preview
@@ -72,27 +66,29 @@ def summarize(
         raise InputError("--words and --percent are two ways to set the length. Give only one.")
     if explain and output == "markdown":
         raise InputError("Markdown is the comment as it is posted. Use --explain with --format text, json or html.")
-    loaded = None
+    if since is not None and explain and output == "text":
+        raise InputError("--since prints only the news. Use it with --explain in --format json or html.")
+    date, loaded = None if since is None else moment(since), None
     if config:
         from bot.config.load import load_config
 
         loaded = load_config(config)
-    reader = reader or ("llm" if llm_url or llm_model else None)
-    given = {"method": method, "reader": reader, "max_words": words, "device": device, "encoder": encoder}
-    settings = loaded.summary if loaded else SummarySettings()
-    settings = settings.model_copy(update={key: value for key, value in given.items() if value is not None})
-    llm = settings.language_model(llm_from(loaded.llm if loaded else None, llm_url, llm_model, llm_token_env))
+    flags = ReaderFlags(reader, llm_url, llm_model, llm_token_env, device, encoder)
+    settings, llm = flags.over(
+        loaded.summary if loaded else SummarySettings(), loaded.llm if loaded else None, method=method, max_words=words
+    )
     preview = Preview(settings, llm.model if llm else None, loaded.policy if loaded else Policy(), bool(words))
-    inputs = Sources(loaded.trackers if loaded else (), preview)
+    complain = Complaints()
+    inputs = Sources(loaded.trackers if loaded else (), preview, complain)
     # The page's slider follows the ranks of the explanation.
     reports = summaries(
         inputs.requests(sources),
         settings,
         llm,
-        inputs.complain,
+        complain,
         percent=percent,
         workers=workers,
         explain=explain or output == "html",
     )
-    print_summaries(reports, output, max_words=settings.max_words, explain=explain)
-    raise typer.Exit(inputs.exit_code)
+    print_summaries(reports, output, max_words=settings.max_words, explain=explain, since=date)
+    raise typer.Exit(complain.exit_code)

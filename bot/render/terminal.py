@@ -16,7 +16,7 @@ from bot.render.wording import counted
 from summarizer.summary import Reason, Section, Summary
 from summarizer.thread import Markup, Thread
 
-_COLOURS: dict[Section, str] = {"cause": "yellow", "solution": "green", "disputed": "red", "status": "magenta"}
+COLOURS: dict[Section, str] = {"cause": "yellow", "solution": "green", "disputed": "red", "status": "magenta"}
 _STYLES = {
     "code": "cyan",
     "url": "underline",
@@ -32,12 +32,12 @@ def print_summary(summary: Summary, thread: Thread, console: Console) -> None:
     rows = [Text(one_line(thread.title) or one_line(thread.id), "bold")]
     outcome = outcome_spans(summary.outcome, thread) if summary.outcome else [Span("own", thread.state.capitalize())]
     facts = [Span("own", f"{counted(thread.replies, 'comment')}. "), *outcome, Span("own", ". ")]
-    rows.append(_styled([*facts, Span("url", one_line(thread.url))], console))
+    rows.append(styled([*facts, Span("url", one_line(thread.url))], console))
     lines = lines_of(summary, thread, "link" if console.is_terminal else "phrase")
     for (section, heading), group in groupby(lines, lambda line: (line.item.section, line.heading)):
-        rows += [Text(), Text(heading, f"bold {_COLOURS.get(section, 'blue')}")]
+        rows += [Text(), Text(heading, f"bold {COLOURS.get(section, 'blue')}")]
         for line in group:
-            rows += _entry(line, console)
+            rows += entry(line, console)
             if line.item.reason:
                 rows += _reason(line.item.reason, len(summary.units or ()), thread.markup, console)
     if not lines:
@@ -49,7 +49,7 @@ def print_summary(summary: Summary, thread: Thread, console: Console) -> None:
     console.print(Text("\n").join(rows), soft_wrap=True)
 
 
-def _entry(line: Line, console: Console) -> Iterator[Text]:
+def entry(line: Line, console: Console) -> Iterator[Text]:
     yield from _hanging("  - ", [*line.quotation, *line.citations], console)
     for block in line.blocks:
         if isinstance(block, Snippet):
@@ -74,13 +74,13 @@ def _reason(reason: Reason, units: int, markup: Markup, console: Console) -> Ite
 
 
 def _hanging(prefix: str, spans: list[Span], console: Console) -> Iterator[Text]:
-    text = _styled(spans, console)
+    text = styled(spans, console)
     rows = text.wrap(console, max(console.width - len(prefix), 20)) if console.is_terminal else [text]
     for number, row in enumerate(rows):
         yield Text(" " * len(prefix) if number else prefix) + row
 
 
-def _styled(spans: Iterable[Span], console: Console) -> Text:
+def styled(spans: Iterable[Span], console: Console) -> Text:
     text = Text()
     for span in spans:
         link = href(span.text) if span.kind == "url" else span.target or None

@@ -6,6 +6,7 @@ from itertools import tee
 
 from summarizer.brief.candidates import Candidate
 from summarizer.brief.explain import explain, explain_share
+from summarizer.brief.known import known_of
 from summarizer.brief.ranking import top_share
 from summarizer.brief.selection import choose
 from summarizer.brief.steadiness import steadied
@@ -44,8 +45,8 @@ def summarize(reading: Reading, request: Request, tuning: Tuning = Tuning()) -> 
     items = tuple(line.item() for line in chosen)
     sure = says_enough(item for item, line in zip(items, chosen, strict=True) if line.confidence >= tuning.sure)
     sure = sure and sum(_unasked_risk(line, tuning) for line in chosen) <= tuning.unasked_risk
-    unsolved = _is_unsolved(items, reading, request)
-    summary = Summary(id=request.thread.id, sure=sure, topic=reading.topic, unsolved=unsolved, items=items)
+    unsolved, known = _is_unsolved(items, reading, request), known_of(reading, request, tuning)
+    summary = Summary(id=request.thread.id, sure=sure, topic=reading.topic, unsolved=unsolved, known=known, items=items)
     return explain(summary, chosen, reading, request) if request.explain else summary
 
 

@@ -74,6 +74,8 @@ class Reading:
     topic: Topic = "bug"
     unsolved: bool = False
     """The reader is sure that the thread offers no fix or workaround that stands."""
+    unfit: Sequence[Statement] = ()
+    """What the reader found to stand, in words that make no line: they are too long or hold a secret."""
 
 
 def blank(discussion: Discussion) -> Reading:

@@ -29,11 +29,12 @@ def reading_of(answer: Answer, excerpt: Excerpt, request: Request) -> Reading:
         for claim, reply in [(unit_of[one.claim], unit_of[one.reply])]
         if claim not in reported
     ]
-    reading, statements = blank(discussion), list[Statement]()
+    reading, statements, unfit = blank(discussion), list[Statement](), list[Statement]()
     # What is disputed and not picked may still be a line of the standing summary.
     reading.verdict[[unit for link in links if link.sign < 0 for unit in link.about], VERDICTS.index("refuted")] = 1
     for pick, refuted in picks:
         if not (fitted := _fitted(pick, passages, excerpt.title if pick.section == "problem" else "")):
+            unfit += [] if refuted else [pick]
             continue
         is_spare = pick.section in ("problem", "status") and any(one.section == pick.section for one in statements)
         reading.fact[fitted.units.start, SECTION_OF_FACT.index(pick.section)] = _SPARE if is_spare else _SURE
@@ -47,7 +48,9 @@ def reading_of(answer: Answer, excerpt: Excerpt, request: Request) -> Reading:
         if post.comment.number in request.pinned
     }
     unsolved = answer.unsolved and all(refuted for pick, refuted in picks if pick.section == "solution")
-    return replace(reading, links=links, statements=statements, pinned=pinned, topic=answer.topic, unsolved=unsolved)
+    return replace(
+        reading, links=links, statements=statements, pinned=pinned, topic=answer.topic, unsolved=unsolved, unfit=unfit
+    )
 
 
 def _statement(line: Picked, unit_of: Mapping[str, int]) -> Statement:

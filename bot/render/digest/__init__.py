@@ -1,0 +1,1 @@
+"""One overview of many long reports."""

@@ -1,0 +1,75 @@
+"""What a reader who left a report on some date has missed."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from summarizer.objections import objection_to_closing
+from summarizer.outcome import last_turn, outcome_of
+from summarizer.summary import Item, Request, Summary
+from summarizer.text.posts import read_posts
+from summarizer.thread import Thread
+
+
+@dataclass(frozen=True)
+class News:
+    since: datetime
+    items: tuple[Item, ...]
+    """The lines that are new, or have a new mark."""
+    context: Item | None
+    """The problem, unless it is among them."""
+    outcome: bool | None
+    """Whether the outcome has changed. None if the report is closed, and does not say since when."""
+    comments: tuple[int, ...]
+    """The new comments, without votes, nudges and bots' notices."""
+
+    @property
+    def found(self) -> bool:
+        return bool(self.items or self.outcome)
+
+
+def last_change(thread: Thread) -> datetime | None:
+    """When a person last wrote, or the tracker last recorded an event."""
+    written = (one.created for one in thread.comments if not (one.bot and one.number))
+    return max((*written, *(event.created for event in thread.events)), default=None)
+
+
+def news_of(request: Request, summary: Summary, since: datetime) -> News:
+    """`summary` is that of the whole thread, so that no line is news which a later comment overturned."""
+    thread, items = request.thread, list(summary.items)
+    new = {comment.number for comment in thread.comments if comment.created > since}
+    objection = objection_to_closing(request, summary) if new else None
+    if objection and objection.item and not any(objection.comment in _comments(item) for item in items):
+        items.append(objection.item)
+    told = tuple(_with_new_words(item, new) for item in items if _is_news(item, new))
+    problems = [item for item in items if item.section == "problem"]
+    posts = (post.comment for post in (read_posts(thread) if new else ()))
+    said = tuple(one.number for one in posts if one.number in new and not (one.bot and one.number))
+    context = problems[0] if problems and all(item.section != "problem" for item in told) else None
+    return News(since, told, context, _has_changed(thread, since), said)
+
+
+def _comments(item: Item) -> set[int]:
+    return {item.comment, *item.confirmed_by, *item.disputed_by}
+
+
+def _is_news(item: Item, new: set[int]) -> bool:
+    """To tell the problem again is no news, unless the report itself is new."""
+    if item.section in ("problem", "reproduction"):
+        return 0 in new
+    return not new.isdisjoint(_comments(item))
+
+
+def _with_new_words(item: Item, new: set[int]) -> Item:
+    """A further confirmation is cited in place of the one that the reader has seen."""
+    further = tuple(number for number in item.confirmed_by if number in new)
+    if further and item.confirmation and item.confirmation.comment not in new:
+        return item.model_copy(update={"confirmation": None, "confirmed_by": further})
+    return item
+
+
+def _has_changed(thread: Thread, since: datetime) -> bool | None:
+    turn = last_turn(thread)
+    if thread.state == "closed" and (turn is None or turn.kind == "reopened"):
+        return True if thread.comments and thread.comments[0].created > since else None
+    before = thread.model_copy(update={"events": tuple(one for one in thread.events if one.created <= since)})
+    return bool(turn and turn.created > since) or outcome_of(before) != outcome_of(thread)
