@@ -6,6 +6,7 @@ from itertools import tee
 
 from summarizer.brief.candidates import Candidate
 from summarizer.brief.explain import explain, explain_share
+from summarizer.brief.known import known_of
 from summarizer.brief.ranking import top_share
 from summarizer.brief.selection import choose
 from summarizer.brief.steadiness import steadied
@@ -45,8 +46,8 @@ def summarize(reading: Reading, request: Request, tuning: Tuning = Tuning()) -> 
     chosen.sort(key=_place)
     items = tuple(line.item() for line in chosen)
     sure = _is_sure(chosen, tuning)
-    unsolved = _is_unsolved(items, reading, request)
-    summary = Summary(id=request.thread.id, sure=sure, topic=reading.topic, unsolved=unsolved, items=items)
+    unsolved, known = _is_unsolved(items, reading, request), known_of(reading, request, tuning)
+    summary = Summary(id=request.thread.id, sure=sure, topic=reading.topic, unsolved=unsolved, known=known, items=items)
     return explain(summary, chosen, reading, request) if request.explain else summary
 
 
