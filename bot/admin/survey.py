@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from functools import cache, partial
 
 import structlog
@@ -18,12 +18,22 @@ from summarizer.summary import Request
 
 log = structlog.get_logger(__name__)
 
+_START = datetime(1990, 1, 1, tzinfo=UTC)
 _RESERVE = 0.2
 _FAILURES_IN_A_ROW = 5
 
 
 @dataclass
 class Survey(Errand):
+    def listing(self, since: datetime | None, min_replies: int) -> list[Change]:
+        """The reports that may be that long. Bad input that the connector passed over is added to `errors`."""
+        log.info("listing reports", project=self.project)
+        found = self.patiently(
+            lambda: self.connector.changes(self.project, None, max(since or _START, _START), min_replies)
+        )
+        self.errors += map(InputError, found.faults)
+        return [each for each in found.reports if each.replies is None or each.replies >= min_replies]
+
     def requests(self, changes: list[Change], preview: Preview) -> Iterator[Request | None]:
         """One for each report, or None if it is gone, excluded or unreadable. What failed is added to `errors`."""
         failures = 0

@@ -31,7 +31,7 @@ _DEFAULTS = (SummarySettings(), None, Policy())
 
 @dataclass
 class Backlog:
-    """What cannot be read is complained of, and the rest goes on. After Ctrl-C, the rows so far are kept."""
+    """What cannot be read is complained of, and the rest goes on."""
 
     flags: ReaderFlags
     since: datetime | None
@@ -50,7 +50,7 @@ class Backlog:
 
     @property
     def exit_code(self) -> int:
-        return self._complaints.exit_code
+        return _INTERRUPTED if self.scope.interrupted else self._complaints.exit_code
 
     def of_sources(self, sources: list[str], path: Path | None) -> Iterator[Row]:
         config = None
@@ -90,11 +90,10 @@ class Backlog:
     def _read(self, worker: "Worker", projects: list[str], preview: Preview) -> Iterator[Request]:
         from bot.admin.survey import Survey
 
-        within = worker.clock() - self.since if self.since else None
         listed = []
         for survey in (Survey(worker, project) for project in projects):
             try:
-                listed.append((survey, survey.survey(within, preview.policy.min_comments)))
+                listed.append((survey, survey.listing(self.since, preview.policy.min_comments)))
             except TrackerError as error:
                 self._complain(named(survey.project, error))
         self._listed = (self._listed or 0) + sum(len(changes) for _, changes in listed)
@@ -139,11 +138,8 @@ class Backlog:
         def note(_: int) -> str:
             return f"{self._done:,}{f' of {self._listed:,}' if self._listed else ''} reports read"
 
-        try:
-            yield from with_progress(rows, note)
-        except KeyboardInterrupt:
-            self.scope.incomplete, self._complaints.exit_code = True, _INTERRUPTED
+        return with_progress(rows, note)
 
     def _complain(self, error: BugbriefError) -> None:
-        self.scope.incomplete = True
+        self.scope.failed = True
         self._complaints(error)

@@ -100,7 +100,7 @@ def print_digest(rows: Iterator[Row], scope: Scope, output: Format) -> None:
 
         print(render_digest(rows, scope))
         return
-    found = sorted(rows, key=place)
+    found = sorted(scope.gathered(rows), key=place)
     if output == "json":
         for row in found:
             print_record(record_of(row))

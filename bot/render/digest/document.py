@@ -27,7 +27,8 @@ def render_digest(rows: Iterable[Row], scope: wording.Scope) -> str:
     """Each row's summary must have its explanation. Pages are made as the rows come, while others are being read."""
     shared = templates()
     assets = {tag: str(shared.globals[tag]) for tag in ("style", "script")}
-    entries = sorted((_packed(row, scope, assets) for row in rows), key=lambda entry: wording.place(entry.row))
+    entries = scope.gathered(_packed(row, scope, assets) for row in rows)
+    entries.sort(key=lambda entry: wording.place(entry.row))
     css, script = (files(_PACKAGE).joinpath(name).read_text("utf-8") for name in ("digest.css", "digest.js"))
     style = assets["style"] + css
     # A page that is opened from this one inherits its policy.

@@ -1,8 +1,9 @@
 """What a digest says, whatever the format."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from typing import TypeVar
 
 from bot.render.lines import Cite, Line, lines_of
 from bot.render.news import state_of
@@ -12,6 +13,8 @@ from bot.render.wording import counted, day
 from summarizer.digest import GROUPS, Group, Row
 from summarizer.news import News, last_change
 from summarizer.summary import Item, Section
+
+_Row = TypeVar("_Row")
 
 HEADINGS: dict[Group, str] = {
     "confirmed_fix": "Open, with a confirmed fix or workaround",
@@ -36,7 +39,17 @@ class Scope:
     short: int = 0
     unchanged: int = 0
     restricted: int = 0
-    incomplete: bool = False
+    failed: bool = False
+    interrupted: bool = False
+
+    def gathered(self, rows: Iterable[_Row]) -> list[_Row]:
+        """All of them, or after Ctrl-C those so far, since a large project takes hours."""
+        found: list[_Row] = []
+        try:
+            found.extend(rows)
+        except KeyboardInterrupt:
+            self.interrupted = True
+        return found
 
     def title(self, rows: int) -> str:
         reports = counted(rows, "long report") if rows else "No long reports"
@@ -49,7 +62,9 @@ class Scope:
             "restricted (see --include-restricted)": self.restricted,
         }
         left_out = ", ".join(f"{count:,} {why}" for why, count in counts.items() if count)
-        said = [f"Left out: {left_out}."] * bool(left_out) + ["Not every report could be read."] * self.incomplete
+        said = [f"Left out: {left_out}."] * bool(left_out) + ["Not every report could be read."] * (
+            self.failed or self.interrupted
+        )
         return " ".join(said)
 
 

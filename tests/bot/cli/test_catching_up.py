@@ -164,6 +164,14 @@ def test_the_configured_projects_are_read_with_progress_and_nothing_is_written(r
     assert (configured.writes, list(tmp_path.glob("*.db"))) == ([], [])
 
 
+def test_a_broken_file_in_a_configured_folder_is_named(run, saved, tmp_path):
+    (tmp_path / "bot.toml").write_text('[[tracker]]\nkind = "folder"\nurl = "."')
+    (tmp_path / "broken.json").write_text("{")
+    saved(make_thread())
+    code, text, errors = run("digest")
+    assert (code, text.startswith("1 long report"), "broken.json" in errors) == (2, True, True)
+
+
 @on("github")
 def test_it_waits_for_a_new_quota_before_it_takes_the_bots_share(run, configured, monkeypatch):
     configured.load(make_thread())
