@@ -66,7 +66,8 @@ def _bugbrief(*arguments: object, to: Path) -> float:
     started = time.perf_counter()
     with to.open("w") as output:
         command = [sys.executable, "-c", "from bot.cli import main; main()", *map(str, arguments)]
-        subprocess.run(command, stdout=output, check=True)
+        if subprocess.run(command, stdout=output, check=False).returncode:
+            sys.exit(f"{arguments[0]} failed, so {to} is not complete.")
     return time.perf_counter() - started
 
 
