@@ -40,24 +40,13 @@ def summarize(reading: Reading, request: Request, tuning: Tuning = Tuning()) -> 
     if request.standing and request.standing.topic:
         reading = replace(reading, topic=request.standing.topic)
     chosen = choose(reading, request, tuning)
-    chosen = (
-        steadied(chosen, reading, request, tuning) if request.standing else _trimmed(chosen, reading, request, tuning)
-    )
+    chosen = steadied(chosen, reading, request, tuning) if request.standing else chosen
     chosen.sort(key=_place)
     items = tuple(line.item() for line in chosen)
     sure = _is_sure(chosen, tuning)
     unsolved, known = _is_unsolved(items, reading, request), known_of(reading, request, tuning)
     summary = Summary(id=request.thread.id, sure=sure, topic=reading.topic, unsolved=unsolved, known=known, items=items)
     return explain(summary, chosen, reading, request) if request.explain else summary
-
-
-def _trimmed(lines: list[Candidate], reading: Reading, request: Request, tuning: Tuning) -> list[Candidate]:
-    """Fewer lines, if only their risk keeps these from being posted unasked, and no fix or warning is lost."""
-    if _is_sure(lines, tuning) or not _is_sure(lines, replace(tuning, unasked_risk=tuning.total_risk)):
-        return lines
-    fewer = choose(reading, request, replace(tuning, total_risk=tuning.unasked_risk))
-    lost = {line.section for line in lines} - {line.section for line in fewer}
-    return fewer if _is_sure(fewer, tuning) and lost.isdisjoint(("solution", "disputed")) else lines
 
 
 def _is_sure(lines: list[Candidate], tuning: Tuning) -> bool:

@@ -188,11 +188,3 @@ def test_news_displaces_a_standing_line_that_would_make_the_summary_too_risky(ri
     standing = Standing(lines, frozenset(), frozenset([2]), "bug", unsolved=False)
     after = summary_of(posts, {"A lock": cause | {"confidence": 0.5}, "Nobody": status}, standing=standing)
     assert [item.comment for item in after.items] == comments
-
-
-@pytest.mark.parametrize(("section", "sure", "comments"), [("cause", True, [0, 2]), ("solution", False, [0, 1, 2])])
-def test_a_risky_line_gives_way_to_an_unasked_post_unless_it_is_the_fix(section, sure, comments):
-    posts = [PROBLEM, ("ben", "Turn the fsync option off."), ("ana", "Nobody has looked at this since May.")]
-    risky, safe = {"section": section, "risk": 0.16}, {"section": "status", "risk": 0.05}
-    summary = summary_of(posts, {"Turn": risky, "Nobody": safe})
-    assert (summary.sure, [item.comment for item in summary.items]) == (sure, comments)
