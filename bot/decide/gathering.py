@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from bot.commands.effects import Effects
 from bot.commands.intake import Intake
 from bot.commands.naming import Names
+from bot.commands.orders import Orders
 from bot.commands.parse import count_replies
 from bot.commands.permissions import id_of
 from bot.config.load import Tracker
