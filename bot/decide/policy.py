@@ -47,7 +47,7 @@ def triage(change: Change, record: Record, policy: Policy, now: datetime) -> Rec
         return replace(record, work="command", due_at=min(now, change.updated))
     if record.work and not (record.watched or record.failures or record.gone_since):
         return record
-    if not record.watched:
+    if not (record.watched or record.review):
         if change.replies is not None and change.replies < policy.min_comments:
             return replace(record, reason=_too_short(change.replies, policy), decided_at=now)
         # A closed report is read once all the same: the database may have been lost since it got its summary.
@@ -60,8 +60,10 @@ def missing(record: Record, reason: str, now: datetime) -> Record:
     """A 404 can pass, so the report is tried again at doubling waits before it is let go."""
     since = record.gone_since or now
     matters = record.watched or record.review or record.work in ("command", "doubt")
+    patience, last_try = GONE_AFTER if matters else HOUR, record.decided_at or now
     record = replace(record, reason=reason, decided_at=now, failures=0, gone_since=since, basis=None)
-    if now - since >= (GONE_AFTER if matters else HOUR):
+    # One jump of the clock must not use it all up.
+    if now - since >= patience and last_try - since >= patience / 2:
         return replace(record, work=None, due_at=None, review=None, watched=False)
     return replace(record, due_at=now + min(now - since, LONGEST_BACKOFF))
 

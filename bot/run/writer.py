@@ -216,8 +216,8 @@ class Writer:
     def _answer(self, decision: Decision) -> None:
         state = self.state
         heard = not (state.barred or (state.left_alone and not decision.cut))
-        # A request for a first summary lasts for as long as its draft waits.
-        queued = decision.review == "waiting" and not (decision.write or state.own.standing)
+        # A request for a first summary lasts for as long as its draft waits or stays skipped.
+        queued = decision.review is not None and not (decision.write or state.own.standing)
         for comment, command in state.pending.items():
             if not heard and state.undone == "rewrote" and state.orders.by_maintainer and command.maintainer:
                 command = replace(command, mistake="rewritten")

@@ -140,11 +140,12 @@ def test_a_line_that_was_only_bettered_stays_until_its_successor_is_approved(tra
     assert said(bot, report) == ["plan B"]
 
 
-def test_a_skipped_draft_returns_only_with_something_new(tracker, bot):
-    report = tracker.load(make_thread())
-    bot.settle()
+@pytest.mark.parametrize("replies", [2, 15])
+def test_a_skipped_draft_returns_only_with_something_new(tracker, bot, replies):
+    report = tracker.load(make_thread(replies))
+    bot.say(report, "ana", "/summarize")
     bot.review(report).skip(bot.review(report).proposal(report))
-    tracker.comment(report, "ben", "Me too.")
+    tracker.comment(report, "ben", "/summarize")
     assert (bot.settle(), waiting(bot)) == ([], [])
     tracker.comment(report, "ben", "Fix: plan B.")
     assert (bot.settle(), waiting(bot)) == ([], [report])
