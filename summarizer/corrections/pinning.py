@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from summarizer.corrections.matching import blanked, letters, places
-from summarizer.summary import CUT, Item, Pin, Section, Words
+from summarizer.summary import CUT, Item, Omitted, Pin, Section, Words
 from summarizer.text import cues
 from summarizer.text.parsing.units import Unit
 from summarizer.text.posts import Post, parse_thread, words_of
@@ -47,12 +47,20 @@ def pin_of(match: Match, section: Section, thread: Thread, *, with_snippet: bool
     compared = blanked(comment.body)
     for at in match.units:
         units[at] = _cut_to(units[at], match.words, comment.body, compared)
+    thought = Thought(range(first, first + 1), tuple(shown - {first}), "", False, _list_goes_on(match), last + 1, None)
+    quotation = quote(comment.body, units, thought)
+    rows = {at: _rows(units[at], match.words, comment.body) for at in match.units if units[at].kind != "text"}
+    if quotation and any(letters(each.text) not in letters(quotation.text) for each in rows.values()):
+        # The snippet is too long to show whole, so the line has the chosen rows, and says that there is more.
+        more: Omitted = "log" if units[max(rows)].kind == "log" else "snippet"
+        units, shown = [rows.get(at, unit) for at, unit in enumerate(units)], set(match.units)
+        quotation = quote(comment.body, units, replace(thought, notes=tuple(shown - {first}), announces=more))
+    elif quotation and quotation.omitted:
+        shown = set(match.units)
     words = tuple(Words(comment.number, units[at].start, units[at].end) for at in sorted(shown))
     if any(each.meets(Words(comment.number, *key)) for key in private_keys(comment.body) for each in words):
         return None
-    thought = Thought(range(first, first + 1), tuple(shown - {first}), "", False, _list_goes_on(match), last + 1, None)
-    quotation = quote(comment.body, units, thought)
-    if quotation and quotation.omitted and with_snippet and not _leads_on(units[last]):
+    if quotation and not rows and quotation.omitted and with_snippet and not _leads_on(units[last]):
         return pin_of(match, section, thread, with_snippet=False)
     if quotation is None or not may_quote(quotation.text, comment, thread, vouched=True):
         return None
@@ -99,6 +107,15 @@ def _list_goes_on(match: Match) -> bool:
     return steps > 1 and Thoughts(match.post).adjoins(following) and units[following].bullet is not None
 
 
+def _rows(unit: Unit, words: Sequence[Words], body: str) -> Unit:
+    """The rows of a snippet that hold the chosen words, as a snippet of their own."""
+    inside = [each for each in words if each.start < unit.end and unit.start < each.end]
+    start = max(unit.start, body.rfind("\n", 0, inside[0].start) + 1)
+    text = body[start : inside[-1].end] + body[inside[-1].end : unit.end].partition("\n")[0]
+    text = text[: unit.end - start].rstrip()
+    return Unit(start, start + len(text), text, "code", unit.block, quoted=unit.quoted)
+
+
 def _cut_to(unit: Unit, words: Sequence[Words], body: str, compared: str) -> Unit:
     """A sentence less what was not chosen. A word that was chosen in part stays whole, and so does a snippet."""
     if unit.kind != "text":
@@ -110,6 +127,8 @@ def _cut_to(unit: Unit, words: Sequence[Words], body: str, compared: str) -> Uni
         if spaces := [found.start() for found in _SPACE.finditer(body, start, max(start, end))]:
             cut = (start if start == unit.start else spaces[0] + 1, end if end == unit.end else spaces[-1])
             cuts += [cut] * any(map(str.isalnum, compared[slice(*cut)]))
+    # A cut inside a code span would leave a stray backtick, so one that is chosen in part stays whole.
+    cuts = [(start, end) for start, end in cuts if body.count("`", start, end) % 2 == 0]
     struck = [old for old in unit.cuts if not any(old[0] < end and start < old[1] for start, end in cuts)]
     return replace(unit, cuts=tuple(sorted([*cuts, *struck])))
 

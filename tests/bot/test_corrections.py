@@ -176,3 +176,22 @@ def test_whatever_is_quoted_a_pin_holds_only_the_comments_own_characters(body, d
     for text in pinned(body, quoting(quote, "pin fix")):
         rest = iter(body)
         assert all(each in rest for each in "".join(text.replace(CUT, "").split()))
+
+
+LOG = "It fails at:\n```\n" + "".join(f"12:00:{at:02} step number {at} went well\n" for at in range(30)) + "```"
+
+
+@pytest.mark.parametrize("rows", [[7], [7, 8], [6, 7, 8, 9, 10, 11]])
+def test_rows_of_a_long_log_can_be_pinned(rows):
+    words = "\n".join(f"12:00:{at:02} step number {at} went well" for at in rows)
+    assert pinned(LOG, quoting(words, "pin problem")) == [words]
+
+
+def test_a_pinned_row_does_not_undo_the_sentence_that_only_links_its_log():
+    commands = (quoting(words, "pin problem") for words in ("It fails at:", "12:00:07 step number 7 went well"))
+    assert pinned(LOG, *commands) == [f"It fails at: {CUT}", "12:00:07 step number 7 went well"]
+
+
+def test_a_pin_leaves_no_stray_backtick():
+    [line] = pinned("`Saving fails on a share and hangs`", quoting("Saving fails on a share", "pin problem"))
+    assert line.count("`") in (0, 2)
