@@ -1,4 +1,4 @@
-"""Measure the figures of docs/papers.md, and write them into that page and its plots.
+"""Measure the figures of docs/papers.md and benchmarks/papers.md, and write them into those pages and their plots.
 
 python -m benchmarks.papers DATA [PART...]
 """
@@ -48,8 +48,9 @@ from summarizer.training.bugsum.pipeline import Sizes
 from summarizer.training.keys import read_records
 
 DOCS = Path(__file__).parents[1] / "docs"
+PAGES = (DOCS / "papers.md", Path(__file__).with_suffix(".md"))
 DATASETS = ("SDS", "ADS", "CDS")
-PARTS = ("results", "ablations", "opinions", "sweeps", "sizes", "classifiers", "marks", "speed")
+PARTS = ("results", "details", "ablations", "opinions", "sweeps", "sizes", "classifiers", "marks", "speed")
 QUIET = Progress(disable=True)
 
 
@@ -73,7 +74,7 @@ def f_table(rows: Iterable[Row]) -> str:
 
 
 class Figures:
-    """Each of `PARTS` is a method that gives the text between that part's markers on the page."""
+    """Each of `PARTS` is a method that gives the text between that part's markers in one of `PAGES`."""
 
     def __init__(self, data: Path) -> None:
         self.data = data
@@ -100,10 +101,14 @@ class Figures:
             axes.set(title=name, xlabel="F", yticks=range(len(measured)), yticklabels=measured)
         figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=3)
         save_svg(figure, DOCS / "papers-results.svg")
+        return f_table(rows)
+
+    def details(self) -> str:
+        rows = self.rows("brief", "bugsum", "quoted")
         header = ("", "Corpus", "Budget", "F", "Precision", "Recall", "Pyramid", "ROUGE-1", "ROUGE-2")
         shown = ("brief", "brief-refitted", "bugsum", "quoted:BugSum")
         details = ([r.method, r.dataset, r.budget, *map(cell, astuple(r)[3:-1])] for r in rows if r.method in shown)
-        return f"{f_table(rows)}\n\n{table(header, details)}"
+        return table(header, details)
 
     def ablations(self) -> str:
         return f_table(self.rows("bugsum", "ablations"))
@@ -223,12 +228,12 @@ def main() -> None:
     arguments = parser.parse_args()
     if unknown := set(arguments.parts) - set(PARTS):
         parser.error(f"there is no part {min(unknown)}")
-    page = DOCS / "papers.md"
     try:
         figures = Figures(arguments.data)
         for part in arguments.parts or PARTS:
             marked = f"<!-- {part} -->\n{getattr(figures, part)()}\n<!-- /{part} -->"
             print(marked, flush=True)
+            [page] = (page for page in PAGES if f"<!-- {part} -->" in page.read_text("utf-8"))
             before, after = re.split(rf"<!-- {part} -->.*<!-- /{part} -->", page.read_text("utf-8"), flags=re.S)
             page.write_text(before + marked + after, "utf-8")
     except BugbriefError as error:

@@ -16,6 +16,7 @@ from connectors.registry import KINDS
 from summarizer.readers.llm.settings import Llm
 
 ROOT = Path(__file__).parents[1]
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("benchmarks/*.md")]
 COMMANDS = typer.main.get_command(app).commands
 
 
@@ -54,7 +55,7 @@ def test_each_metric_and_each_input_of_the_action_is_listed():
     assert set(yaml.safe_load((ROOT / "action.yml").read_bytes())["inputs"]) <= terms(page("deploying"))
 
 
-@pytest.mark.parametrize("path", [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")], ids=lambda path: path.name)
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: str(path.relative_to(ROOT)))
 def test_each_link_leads_to_a_file_and_a_heading_that_exist(path):
     def tokens(page):
         return MarkdownIt().enable("table").parse(page.read_text(encoding="utf-8"))

@@ -1,4 +1,8 @@
-"""The text encoder: the lower layers of a pretrained BERT, run on many short texts with almost no padding."""
+"""The text encoder: the lower layers of a pretrained BERT, run on many short texts with almost no padding.
+
+It does not use int8: PyTorch's integer product saturates on AVX2, and its dynamic quantization is deprecated and makes
+a result depend on its batch.
+"""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
