@@ -12,7 +12,7 @@ from bot import load_threads, render_page
 from summarizer import summarize
 
 DOCS = Path(__file__).parent
-EXAMPLE = DOCS.parent / "examples" / "threads" / "quillpad-2817.json"
+EXAMPLE = DOCS.parent / "examples" / "threads" / "larkmail-48213.json"
 WIDTH, SCALE = 920, 1.25
 
 
@@ -24,11 +24,13 @@ def main() -> None:
         page = playwright.chromium.launch(executable_path=chromium).new_page(
             viewport={"width": WIDTH, "height": 800}, device_scale_factor=SCALE
         )
-        page.set_content(render_page([(thread, summarize(thread, explain=True))]))
+        page.set_content(render_page([(thread, summarize(thread, explain=True))], since=thread.comments[-4].created))
         # The summary, the slider and the first two comments.
-        bottom = page.locator(".comment:visible").nth(1).evaluate("one => one.getBoundingClientRect().bottom")
+        bottom = page.locator(".comment:not([hidden])").nth(1).evaluate("one => one.getBoundingClientRect().bottom")
         picture = page.screenshot(full_page=True, clip={"x": 0, "y": 0, "width": WIDTH, "height": bottom + 9})
-    Image.open(io.BytesIO(picture)).convert("RGB").quantize(kmeans=1).save(DOCS / "page.png", optimize=True)
+    Image.open(io.BytesIO(picture)).convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE).save(
+        DOCS / "page.png", optimize=True
+    )
 
 
 if __name__ == "__main__":

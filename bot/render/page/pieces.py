@@ -35,7 +35,7 @@ class Piece:
     unit: int | None
     runs: list[Run] = field(default_factory=list)
     gap: str = ""
-    """The white space after it, which is not highlighted, and follows the link back to the summary."""
+    """The white space after it, which follows any link back to the summary."""
 
 
 def pieces_of(root: Block, post: Post) -> dict[Block, list[Piece]]:
@@ -52,12 +52,15 @@ def pieces_of(root: Block, post: Post) -> dict[Block, list[Piece]]:
         for run in leaf.runs:
             start, at = at + _is_code(run), at + len(_as_read(run))
             end = at - _is_code(run)
-            for a, b in pairwise([start, *cuts[bisect_right(cuts, start) : bisect_left(cuts, end)], end]):
+            edges = [start, *cuts[bisect_right(cuts, start) : bisect_left(cuts, end)], end]
+            # The address behind a link may hold what is masked in its label.
+            link = "" if run.link and any(_holding(secrets, edge) for edge in edges[:-1]) else run.link
+            for a, b in pairwise(edges):
                 unit, secret = _holding(units, a), _holding(secrets, a)
                 if not found or found[-1].unit != (unit[2] if unit else None):
                     found.append(Piece(unit[2] if unit else None))
                 if not secret:
-                    found[-1].runs.append(run._replace(text=run.text[a - start : b - start]))
+                    found[-1].runs.append(run._replace(text=run.text[a - start : b - start], link=link))
                 elif secret != masked:
                     found[-1].runs.append(Run(MASK, frozenset({"masked"})))
                 masked = secret

@@ -10,7 +10,7 @@ from bot.render.blocks import Prose
 from bot.render.lines import Line, lines_of
 from bot.render.outcome import outcome_spans
 from bot.render.page.blocks import Block, blocks_of
-from bot.render.page.inert import MASK, address, gives_away, shown
+from bot.render.page.inert import MASK, gives_away, shown
 from bot.render.page.pieces import Piece, pieces_of
 from bot.render.spans import Span, spans_of
 from bot.render.wording import counted
@@ -18,8 +18,6 @@ from summarizer.errors import InputError
 from summarizer.summary import Item, Judgment, Summary
 from summarizer.text.posts import parse_thread
 from summarizer.thread import Comment, Event, Thread
-
-__all__ = ["View", "address", "shown"]
 
 Place = tuple[int, int]
 """A comment's number, and an offset in its body."""

@@ -140,10 +140,10 @@ def test_the_whole_secret_is_located_and_no_more(text, left):
     assert masked(text) == left
 
 
+KNOWN = [*ADDRESSES, *SECRETS, *test_personal.PERSONAL, *test_credentials.CONNECTIONS, *test_credentials.COMMANDS]
+KNOWN += [*test_credentials.SETTINGS, *test_credentials.MIXED]
+VALUES = re.compile(r"swordfish|hunter2|greentea|gr33n|tiger|tr0ub|winter2020|w0rd|0f1e2d|a1b2c3|555|\bana@", re.I)
+
+
 def test_no_known_secret_is_left_outside_its_span():
-    known = [*ADDRESSES, *SECRETS, *test_personal.PERSONAL]
-    known += [
-        text for kind in ("CONNECTIONS", "COMMANDS", "SETTINGS", "MIXED") for text in getattr(test_credentials, kind)
-    ]
-    values = re.compile(r"swordfish|hunter2|greentea|gr33n|tiger|tr0ub|winter2020|w0rd|0f1e2d|a1b2c3|555|\bana@", re.I)
-    assert [text for text in known if masked(text) == text or values.search(masked(text))] == []
+    assert [text for text in KNOWN if masked(text) == text or VALUES.search(masked(text))] == []

@@ -13,6 +13,7 @@ from summarizer.thread import Thread
 from tests.bot.render.page.reports import report
 from tests.bot.render.page.test_document import TOKEN, page_of
 from tests.summarizer.threads import thread_of
+from tests.summarizer.trust.test_secrets import KNOWN, VALUES
 
 LONG = "make " + " ".join(f"OPTION_{at}=1" for at in range(150))
 
@@ -85,6 +86,15 @@ def test_a_link_names_its_site_unless_its_label_is_its_address():
 )
 def test_only_the_secret_is_masked(text, shown):
     assert body_of(text).text_content().strip() == shown
+
+
+@pytest.mark.parametrize(("tracker", "form"), [("github", "{}"), ("github", "```\n{}\n```"), ("bugzilla", "{}")])
+def test_no_known_secret_survives_its_markup(tracker, form):
+    for text in KNOWN:
+        *_, pieces = laid_out(form.format(text), tracker)
+        shown = "".join(run.text + run.link for piece in pieces for run in piece.runs)
+        assert "•••" in shown, text
+        assert not VALUES.search(shown), text
 
 
 def test_each_unit_is_found_in_what_is_shown():

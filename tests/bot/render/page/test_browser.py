@@ -48,7 +48,9 @@ def visit(browser, tmp_path):
 
 def sentences(within):
     pieces = within.locator(".body > :not(.heading, blockquote) .words")
-    return set(pieces.evaluate_all("all => all.filter((one) => one.checkVisibility()).map((one) => one.textContent)"))
+    return set(
+        pieces.evaluate_all("all => all.filter((one) => one.checkVisibility()).map((one) => one.textContent.trim())")
+    )
 
 
 def test_the_slider_runs_from_the_summary_to_the_whole_thread_in_order_of_importance(visit):

@@ -73,8 +73,10 @@ def test_markup_is_shown_as_it_was_typed(text):
         ("The password:\n\n```\nhunter2\n```", "hunter2"),
         ("> My password is\n> hunter2", "hunter2"),
         ("-----BEGIN RSA PRIVATE KEY-----\n" + "Shortline\n" * 14 + "-----END RSA PRIVATE KEY-----", "Shortline"),
+        ("Cookie: sid=0f1e2d3c4b5a69788796; next=https://example.org/hunter2", "hunter2"),
+        ("mysql -u root -pab,https://example.org/hunter2", "hunter2"),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_what_may_be_a_secret_is_nowhere_in_the_file(body, secret):
     page = render_page(
