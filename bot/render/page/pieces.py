@@ -8,6 +8,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import NamedTuple
 
 from bot.render.page.blocks import Block, Run
 from bot.render.page.inert import MASK
@@ -15,6 +16,7 @@ from bot.render.spans import visible
 from summarizer.entities import unescape
 from summarizer.text.posts import Post
 from summarizer.trust.secrets.check import secret_spans
+from summarizer.trust.secrets.values import Span, disjoint
 
 _LETTER = re.compile(r"[^\W_]")
 _NO_LETTERS = re.compile(r"[\W_]+")
@@ -25,7 +27,7 @@ _UNSHOWN = re.compile(
 _OPENING = re.compile(r"[^\w\s\0]*_*")
 _NO_WORDS = re.compile(r"(?:[^\w\0]|_)*")
 _OBJECT, _BREAK = "\ufffc", "\0"
-_HEAD, _SLACK = 16, 200
+_LEAD, _HEAD, _SLACK = 6, 16, 200
 
 
 @dataclass(eq=False)
@@ -38,12 +40,26 @@ class Piece:
     """The white space after it, which follows any link back to the summary."""
 
 
+class _Letters(NamedTuple):
+    """The letters and digits of a text, and the offset of each."""
+
+    text: str
+    places: list[int]
+
+    def span(self, first: int, stop: int) -> Span:
+        return self.places[first], self.places[stop - 1] + 1
+
+
 def pieces_of(root: Block, post: Post) -> dict[Block, list[Piece]]:
     """Those of each block that holds text, in reading order."""
     leaves = list(root.leaves())
     text = _BREAK.join("".join(map(_as_read, leaf.runs)) for leaf in leaves)
-    units = list(_units_in(text, post))
+    letters = _Letters(_letters(text), [letter.start() for letter in _LETTER.finditer(text)])
+    units = list(_units_in(text, letters, post))
     secrets = secret_spans(text.replace(_BREAK, "\n"))
+    if text.replace(_BREAK, "\n\n") != post.comment.body:
+        typed = _typed_secrets(post.comment.body, letters)
+        secrets = disjoint([*secrets, *(span for span in typed if not _holding(secrets, span[1] - 1))])
     cuts = sorted({at for span in (*secrets, *units) for at in span[:2]})
     pieces: dict[Block, list[Piece]] = {leaf: [] for leaf in leaves}
     at = 0
@@ -90,10 +106,19 @@ def _holding(spans: Sequence[tuple[int, ...]], at: int) -> tuple[int, ...] | Non
     return spans[before - 1] if before and at < spans[before - 1][1] else None
 
 
-def _units_in(text: str, post: Post) -> Iterator[tuple[int, int, int]]:
+def _typed_secrets(body: str, letters: _Letters) -> Iterator[Span]:
+    """Markup may swallow the very signs by which a secret is known. So one in the source is found by its letters."""
+    at = 0
+    for start, end in secret_spans(body):
+        lead, secret = _letters(body[max(0, start - 40) : start])[-_LEAD:], _letters(body[start:end])
+        if secret and (first := letters.text.find(lead + secret, at)) >= 0:
+            at = first + len(lead)
+            yield letters.span(at, at + len(secret))
+
+
+def _units_in(text: str, letters: _Letters, post: Post) -> Iterator[tuple[int, int, int]]:
     """The start and end in `text` of each unit that is shown, with the signs around it, and its start in the body."""
-    places = [letter.start() for letter in _LETTER.finditer(text)]
-    found = [(places[a], places[b - 1] + 1, unit) for a, b, unit in _by_letters(_letters(text), post)]
+    found = [(*letters.span(a, b), unit) for a, b, unit in _by_letters(letters.text, post)]
     starts, done = [], 0
     for start, end, _ in found:
         before = text[max(done, start - 200) : start]

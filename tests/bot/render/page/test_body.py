@@ -93,7 +93,8 @@ def test_no_known_secret_survives_its_markup(tracker, form):
     for text in KNOWN:
         *_, pieces = laid_out(form.format(text), tracker)
         shown = "".join(run.text + run.link for piece in pieces for run in piece.runs)
-        assert "•••" in shown, text
+        # GitHub's own mask for an address reads as emphasis, and has nothing left to hide.
+        assert "•••" in shown or "***@***" in text, text
         assert not VALUES.search(shown), text
 
 
