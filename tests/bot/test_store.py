@@ -1,7 +1,7 @@
 import subprocess
 import sys
 from contextlib import closing
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from sqlalchemy import Engine, event, make_url, text
@@ -33,6 +33,24 @@ def database(url):
 def is_free(database):
     with database.lock("work") as held:
         return held
+
+
+def test_rows_follow_a_new_letter_case_and_are_found_by_their_lasting_id(database):
+    store, respelled = Store(database, "one"), ReportId("ACME", "1")
+    store.save_poll("acme", [Record(REPORT, lasting_id="7", numbers=(("a", 5_000_000_000, "b"),))], "so far", NOON)
+    store.respell("ACME")
+    assert (store.cursor("acme"), store.cursor("ACME")) == (None, "so far")
+    (found,) = store.namesakes(ReportId("other", "2"), "7")
+    assert (found.report, found.numbers) == (respelled, (("a", 5_000_000_000, "b"),))
+
+
+def test_only_what_was_put_off_while_the_clock_ran_ahead_becomes_due(database):
+    store, month = Store(database, "one"), timedelta(days=30)
+    store.save(Record(REPORT, work="recheck", decided_at=NOON + month, due_at=NOON + month))
+    store.save(Record(ReportId("acme", "2"), work="recheck", decided_at=NOON, due_at=NOON + month))
+    store.save_error("acme", "Slow down.", NOON + month)
+    store.rewind(NOON, timedelta(hours=6))
+    assert (store.due(NOON, ["recheck"]), store.paused_until(["acme"])) == ([REPORT], None)
 
 
 def test_a_record_comes_back_as_saved_and_only_for_its_tracker(database):
