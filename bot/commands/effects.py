@@ -6,12 +6,13 @@ from bot.commands.naming import Names
 from bot.commands.parse import Command, Verb
 from bot.commands.permissions import Ask, id_of
 from bot.render.comment import NOTICE
-from bot.render.lines import NO_FIX
+from bot.render.lines import NO_FIX, borrows_address
 from bot.render.mistakes import Mistake
 from bot.render.quoted import Quoted, lines_in
 from bot.render.readback import named
 from summarizer.corrections.pinning import Match, is_all_in, matches, pin_of
-from summarizer.summary import Corrections, Pin, Section
+from summarizer.corrections.rewording import most_like
+from summarizer.summary import Corrections, Pin, Section, Words
 from summarizer.thread import Comment, Thread
 
 _SECTIONS: dict[str, Section] = {
@@ -80,10 +81,22 @@ class Effects:
 
     def _take_out(self, verb: Verb, quote: str, ask: Ask) -> Effect:
         fix_known = verb == "drop" and NO_FIX.rstrip(".") in quote
-        found = [self._matches(line, ask) for line in lines_in(quote)]
-        words = tuple(each for places in found for match in places for each in match.words)
+        found = [self._meant(line, ask) for line in lines_in(quote)]
+        words = tuple(each for places in found for each in places)
         corrections = Corrections(dropped=words, fix_known=fix_known) if verb == "drop" else Corrections(unmarked=words)
         return Effect(verb, (), corrections, None if all(found) and any(corrections) else "no_words")
+
+    def _meant(self, line: Quoted, ask: Ask) -> list[Words]:
+        """The words to take out. Their author does not bring them back by rewording them."""
+        words = [each for match in self._matches(line, ask) for each in match.words]
+        earlier = [each for each in self.thread.comments if each.number < ask.number]
+        edited = {each.number: each for each in earlier if _edited_since(each, ask)}
+        cited = named(line.citation, earlier)
+        if lost := [edited[each] for each in sorted(cited - {each.comment for each in words}) if each in edited]:
+            return most_like(line.text, lost, self.thread) or [Words(each.number, 0, len(each.body)) for each in lost]
+        if words or cited or not edited:
+            return words
+        return [each for each in most_like(line.text, earlier, self.thread) if each.comment in edited]
 
     def _pin(self, quote: str, section: Section, ask: Ask) -> Effect:
         results = [self._pinned(line, section, ask) for line in lines_in(quote)] or ["no_words"]
@@ -102,7 +115,8 @@ class Effects:
         if not _edited_since(comment, ask):
             return pin_of(found[0], section, self.thread) or "unquotable"
         pins = (pin_of(found[0], section, self.thread, with_snippet=each) for each in (True, False))
-        return next((pin for pin in pins if pin and is_all_in(pin, line.text)), "edited")
+        quoted = (pin for pin in pins if pin and is_all_in(pin, line.text))
+        return next((pin for pin in quoted if not borrows_address(pin.item, comment, self.thread.markup)), "edited")
 
     def _note(self, text: str, ask: Ask) -> Effect:
         own = [each for each in self.thread.comments if id_of(each) == ask.comment]

@@ -43,6 +43,10 @@ class Orders:
     """The same for the usage note."""
     maintainers_ask: Ask | None = None
     """The last command by which a maintainer awaits the summary."""
+    overruling_ask: Ask | None = None
+    """The last of those that also publishes what was skipped in a review."""
+    owed_a_reason: frozenset[str] = frozenset()
+    """The comments whose commands get one, if an edit by hand is in their way."""
     reset_at: datetime | None = None
     """When a `reset` was given that awaits its answer."""
 
@@ -78,12 +82,16 @@ def obey(orders: Orders, ask: Ask, effects: Sequence[Effect], record: CommandRec
     if record.status not in ("pending", "queued"):
         return orders
     wanted = bool(verbs - {"off", "optout", "help"})
+    overrules = record.maintainer and bool(verbs - {"off", "optout", "help", "drop", "unmark", "note"})
+    owed = "off" in verbs or (record.maintainer and bool(verbs - {"optout"}))
     return replace(
         orders,
         asked=orders.asked or (record.status == "pending" and bool(verbs)),
         summoned=orders.summoned or wanted,
         wants_help=orders.wants_help or ("help" in verbs and may_ask(rank, policy)),
         maintainers_ask=ask if wanted and record.maintainer else orders.maintainers_ask,
+        overruling_ask=ask if overrules else orders.overruling_ask,
+        owed_a_reason=orders.owed_a_reason | {ask.comment} if owed else orders.owed_a_reason,
         reset_at=ask.at if "reset" in verbs else orders.reset_at,
     )
 

@@ -136,6 +136,11 @@ class ReportState:
         return self.record.review == "approved"
 
     @property
+    def skipped(self) -> tuple[str, ...]:
+        """The parts that the last review skipped. They are remembered until the next, whatever else comes to wait."""
+        return () if self.approved else self.record.reviewed
+
+    @property
     def asked(self) -> bool:
         """Whether someone awaits an edit, if only for the line on a maintainer's mistake."""
         mistaken = self.can_edit and any(each.maintainer and each.mistake for each in self.pending.values())

@@ -91,8 +91,7 @@ def lines_of(summary: Summary, thread: Thread, cite: Cite) -> list[Line]:
     comments = {comment.number: comment for comment in thread.comments}
     lines = []
     for item in sorted(summary.items, key=lambda item: list(HEADINGS).index(item.section)):
-        links = structure(comments[item.comment].body, thread.markup)[1] if "]" in item.text.replace(CUT, "") else {}
-        if blocks := blocks_of(item, thread.markup, links):
+        if blocks := blocks_of(item, thread.markup, _links(item, comments[item.comment], thread.markup)):
             quotation, below = _split(blocks, item)
             if item.omitted:
                 note = Span("label", LEFT_IN_COMMENT[item.omitted])
@@ -102,6 +101,15 @@ def lines_of(summary: Summary, thread: Thread, cite: Cite) -> list[Line]:
             )
             lines.append(Line(item, _heading(item, summary), quotation, citations, below))
     return lines
+
+
+def borrows_address(item: Item, comment: Comment, markup: Markup) -> bool:
+    """Whether the line shows a link whose address is defined elsewhere in its comment."""
+    return blocks_of(item, markup, _links(item, comment, markup)) != blocks_of(item, markup, {})
+
+
+def _links(item: Item, comment: Comment, markup: Markup) -> Mapping[str, str]:
+    return structure(comment.body, markup)[1] if "]" in item.text.replace(CUT, "") else {}
 
 
 def _heading(item: Item, summary: Summary) -> str:

@@ -1,8 +1,8 @@
 """Reads a posted summary back. The tracker is the truth, so nothing here needs the database."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from bot.render import markdown, plain
@@ -19,6 +19,7 @@ _POSITION = re.compile(r"(?<=[\[ ])\d+(?=\]\(http)")
 _ISSUE = re.compile(r"/issues/\d+(?=$|#issuecomment-)")
 _PRINTED = re.compile(r"(\d{1,18})\]\((https?://[^\s()]+)")
 _POINTER = re.compile(r"comment (?P<number>\d{1,18})|(?P<url>https?://[^\s()]+)")
+_CITED = re.compile(r"\[\d+\]\([^\s()]+\)|comment \d+")
 # Names and URLs hold no parentheses, so the last group of the line is ours whatever the quotation says.
 _SOURCE = re.compile(r" \((?:[^()]*+\([^()]*+\)|[^()]*+)\)$")
 _MARK = re.compile(f" (?=[{CONFIRMED}{DISPUTED}])")
@@ -40,6 +41,21 @@ class Mark:
     def said(self) -> str:
         """Its words without the sign and the quotation mark."""
         return self.words[3:]
+
+    @property
+    def written(self) -> str:
+        return f"{self.words}”{self.citations}" if self.words else self.citations
+
+    @property
+    def further(self) -> list[str]:
+        """The citation of each reply whose words are not shown."""
+        return _CITED.findall(self.citations)[bool(self.words) :]
+
+    def citing(self, stays: Callable[[str], object]) -> "Mark | None":
+        """The mark with only some of its further citations. None if nothing is left of it."""
+        cited = _CITED.findall(self.citations)
+        kept = [each for each in cited if each not in self.further or stays(each)]
+        return replace(self, citations=self.citations.replace(", ".join(cited), ", ".join(kept))) if kept else None
 
 
 @dataclass(frozen=True)
@@ -67,10 +83,9 @@ class Entry:
         return _MARK.split(self.written.partition("\n")[0])
 
     def with_marks(self, marks: Sequence[Mark]) -> "Entry":
-        """The line with only these of its marks."""
-        sourced, *written = self._head
-        kept = (text for text, mark in zip(written, self.marks, strict=True) if mark in marks)
-        return entry_of(self.heading, " ".join([sourced, *kept]) + "".join(self.written.partition("\n")[1:]))
+        """The line with these marks in place of its own."""
+        head = " ".join([self._head[0], *(mark.written for mark in marks)])
+        return entry_of(self.heading, head + "".join(self.written.partition("\n")[1:]))
 
     @property
     def section(self) -> Section:
@@ -182,6 +197,11 @@ def named(citations: str, comments: Sequence[Comment]) -> frozenset[int]:
     return frozenset(
         each.number for each in comments if each.number in numbers or _place(href(each.url) or "") in places
     )
+
+
+def target_of(citation: str) -> str:
+    """What a citation points at, whatever position it prints."""
+    return " ".join(_place(found[0]) for found in _POINTER.finditer(citation))
 
 
 def _place(url: str) -> str:

@@ -219,7 +219,7 @@ class Writer:
         # A request for a first summary lasts for as long as its draft waits or stays skipped.
         queued = decision.review is not None and not (decision.write or state.own.standing)
         for comment, command in state.pending.items():
-            if not heard and state.undone == "rewrote" and state.orders.by_maintainer and command.maintainer:
+            if not heard and state.undone == "rewrote" and comment in state.orders.owed_a_reason:
                 command = replace(command, mistake="rewritten")
             if command.status == "pending" and (heard or command.mistake) and self.connector.capabilities.can_react:
                 with suppress(RefusedError):
@@ -264,6 +264,6 @@ class Writer:
         # A summary for which something waits is not known to be current.
         basis = None if decision.wait or decision.review else record.basis
         if not decision.wait and decision.review != "skipped":
-            record = replace(record, review=decision.review, reviewed=tuple(sorted(decision.unseen)))
+            record = replace(record, review=decision.review, reviewed=self.state.skipped)
         decided = replace(record, reason=decision.reason, decided_at=now, failures=0, basis=basis)
         return self.store.save(replace(decided, work=work, due_at=due_at, waiting_since=waiting_since))

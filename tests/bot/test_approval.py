@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from bot.render.readback import cited
+from summarizer.summary import Reply
 from tests.bot.harness import editable, make_thread, on, quoting
 
 
@@ -172,3 +174,69 @@ def test_an_approval_outlasts_a_failed_post_and_is_not_held_by_the_cap(tracker, 
     tracker.fail("503", method="POST")
     assert approve(bot, second) == []
     assert bot.poll() == ["post"]
+
+
+@on("github", "bugzilla")
+@pytest.mark.parametrize("more", [False, True])
+@pytest.mark.parametrize("command", [quoting("fsync", "drop"), "/summarize drop 2", "/summarize note Soon."])
+def test_a_correction_publishes_nothing_that_was_skipped(tracker, bot, report, command, more):
+    tracker.comment(report, "eve", "Fix: plan B.")
+    bot.settle()
+    bot.review(report).skip(bot.review(report).proposal(report))
+    if more:
+        bot.say(report, "ben", "Cause: a lock is never released.")
+        bot.settle()
+        assert waiting(bot) == [report]
+    bot.say(report, "mia", command)
+    bot.settle()
+    assert said(bot, report) == ["lock"] * more + ["fsync"] * ("note" in command)
+    assert ("Soon" in bot.summary(report).body) == ("note" in command)
+    bot.say(report, "mia", "/summarize")
+    assert "plan B" in said(bot, report)
+
+
+@on("github")
+def test_a_skipped_line_stays_out_when_unmark_moves_it(tracker, bot, report):
+    tracker.comment(report, "eve", "Fix: plan B.")
+    tracker.comment(report, "ben", "Works: for me.")
+    bot.settle()
+    bot.review(report).skip(bot.review(report).proposal(report))
+    bot.say(report, "mia", quoting("plan B", "unmark"))
+    assert said(bot, report) == ["fsync"]
+
+
+@on("github")
+def test_a_note_brings_a_skipped_first_draft_back_to_review(tracker, bot):
+    report = tracker.load(make_thread())
+    bot.settle()
+    bot.review(report).skip(bot.review(report).proposal(report))
+    assert (bot.say(report, "mia", "/summarize note Soon."), waiting(bot)) == ([], [report])
+    assert approve(bot, report) == ["post"]
+
+
+@on("github", "bugzilla-mozilla")
+@pytest.mark.parametrize("worded", [False, True])
+def test_each_citation_in_a_mark_waits_and_goes_at_once(tracker, bot, report, worded):
+    def confirmed(request, summary):
+        replies = [each for each in request.thread.comments if "Works" in each.body and not each.opted_out]
+        words = Reply(comment=replies[0].number, text=replies[0].body) if replies and worded else None
+        mark = {"confirmation": words, "confirmed_by": tuple(each.number for each in replies)}
+        return summary.model_copy(update={"items": (summary.items[0], summary.items[1].model_copy(update=mark))})
+
+    def citations():
+        return len(cited(bot.summary(report).body, bot.engine.requests[-1].thread) - {0, 2})
+
+    attempt = bot.engine.attempt
+    bot.engine.attempt = lambda requests: map(confirmed, requests, attempt(requests))
+    for count, author in enumerate(["ana", "ben"]):
+        tracker.comment(report, author, "Works: for me.")
+        bot.settle()
+        assert (citations(), waiting(bot)) == (count, [report])
+        approve(bot, report)
+        assert citations() == count + 1
+    tracker.delete(report, tracker.bug(report).posts[5].id)
+    bot.settle()
+    assert (citations(), waiting(bot)) == (2, [])
+    tracker.comment(report, "eve", "Works: for me.")
+    bot.say(report, "ben", "/summarize optout")
+    assert (citations(), waiting(bot)) == (1, [report])

@@ -2,6 +2,7 @@
 
 import textwrap
 from dataclasses import replace
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
@@ -17,7 +18,7 @@ from bot.render.page.document import render_page
 from bot.render.readback import entries_of
 from connectors.base import Report, ReportId
 from summarizer.corrections.applying import corrected
-from summarizer.summary import CUT, Request, Summary
+from summarizer.summary import CUT, Item, Request, Summary
 from tests.bot.harness import make_thread, on, quoting
 from tests.bot.render.examples import BUGZILLA, GITHUB, LAUNCHPAD, page_of
 
@@ -195,3 +196,74 @@ def test_a_pinned_row_does_not_undo_the_sentence_that_only_links_its_log():
 def test_a_pin_leaves_no_stray_backtick():
     [line] = pinned("`Saving fails on a share and hangs`", quoting("Saving fails on a share", "pin problem"))
     assert line.count("`") in (0, 2)
+
+
+def edited(before, after, command, other="Same here."):
+    """The lines before and after comment 1 is edited, later than the command. Each paragraph is offered as one."""
+    thread = make_thread(2)
+    first, source, last = thread.comments
+    last = last.model_copy(update={"body": other})
+    results = []
+    for change in ({"body": before}, {"body": after, "edited": last.created + timedelta(days=1)}):
+        comments = (first, source.model_copy(update=change), last)
+        rows = [(each.number, row) for each in comments[1:] for row in each.body.split("\n\n") if "]:" not in row]
+        items = [Item(section="cause", kind="text", text=row, comment=number) for number, row in rows]
+        asked = request(thread.model_copy(update={"comments": comments}), command)
+        results.append(corrected(Summary(id="", items=tuple(items)), asked).items)
+    return results
+
+
+@pytest.mark.parametrize(
+    ("words", "old", "holds"),
+    [
+        ("Install [the build][1] now.", "[1]: https://a.example", False),
+        ("Install [1] now.", "", False),
+        ("Install [the build](https://a.example) now.", "", True),
+        ("Install `builds[1]` now.", "", True),
+    ],
+)
+def test_a_pin_takes_on_no_address_that_is_defined_later(words, old, holds):
+    results = edited(f"{words}\n\n{old}", f"{words}\n\n[1]: https://b.example", quoting(words, "pin fix"))
+    assert [any(item.pinned for item in items) for items in results] == [True, holds]
+
+
+@pytest.mark.parametrize(
+    ("citation", "after", "other", "left"),
+    [
+        ("", "Just turn the fsync off.", "Same here.", ["It hangs.", "Same here."]),
+        ("", "TURN FSYNC OFF.", "Same here.", ["It hangs.", "Same here."]),
+        ("", "Sorry, I was wrong.", "Turn it off.", ["It hangs.", "Sorry, I was wrong.", "Turn it off."]),
+        (" (user1, comment 1)", "Switch fsync off.", "Turn fsync off.", ["It hangs.", "Turn fsync off."]),
+        (" (user1, comment 1)", "Disable syncing.", "Same here.", ["Same here."]),
+    ],
+)
+def test_a_drop_outlasts_a_rewording(citation, after, other, left):
+    command = quoting(f"Turn fsync off.{citation}", "drop")
+    results = edited("It hangs.\n\nTurn fsync off.", f"It hangs.\n\n{after}", command, other)
+    assert [[item.text for item in items] for items in results] == [["It hangs.", other], left]
+
+
+@on("github")
+@pytest.mark.parametrize(("command", "gone"), [("drop", "fsync"), ("unmark", "✓")])
+def test_the_author_cannot_edit_a_correction_away(tracker, bot, command, gone):
+    report = tracker.load(make_thread())
+    tracker.comment(report, "ben", "Works: for me.")
+    bot.settle()
+    assert gone in bot.summary(report).body
+    bot.say(report, "mia", quoting("Fix: turn fsync off.", command))
+    tracker.edit(report, tracker.bug(report).posts[2].id, "Fix: just turn fsync off.")
+    bot.settle()
+    assert gone not in bot.summary(report).body
+
+
+@on("github")
+@pytest.mark.parametrize(("author", "verb"), [("mia", "off"), ("rita", "off"), ("mia", "help")])
+def test_a_command_that_an_edit_by_hand_hinders_gets_the_reason(tracker, bot, author, verb):
+    report = tracker.load(make_thread())
+    bot.settle()
+    summary = bot.summary(report)
+    tracker.edit(report, summary.id, summary.body.replace("fsync", "sync"))
+    comment = tracker.comment(report, author, f"/summarize {verb}")
+    assert bot.settle() == []
+    assert tracker.post(report, comment).confused
+    assert [each.mistake for each in bot.worker.store.commands(report).values()] == ["rewritten"]
