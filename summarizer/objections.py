@@ -1,13 +1,14 @@
 """Finds who says, after a report was closed, that it should not have been."""
 
 import re
+from dataclasses import replace
 from datetime import datetime, timedelta
 from itertools import chain
 from typing import NamedTuple
 
 from summarizer.brief.replies import words_in
 from summarizer.outcome import last_turn
-from summarizer.summary import Item, Request, Summary
+from summarizer.summary import Item, Request, Summary, Words
 from summarizer.text import stages
 from summarizer.text.parsing.units import Unit
 from summarizer.text.posts import Post, read_posts
@@ -54,13 +55,13 @@ def objection_to_closing(request: Request, summary: Summary) -> Objection | None
     closing = turn if turn and turn.kind != "reopened" else None
     if closing and thread.comments[-1].created - closing.created <= _WITH_THE_CLOSING:
         return None
-    posts = [post for post in read_posts(thread) if post.comment.number and not post.comment.bot]
+    posts = [_kept(post, request) for post in read_posts(thread) if post.comment.number and not post.comment.bot]
     if not (closed := closing.created if closing else _said_to_be_closed(posts)):
         return None
     later = [post for post in posts if post.comment.created - closed > _WITH_THE_CLOSING]
     for at in reversed(range(len(later))):
         comment = later[at].comment
-        if comment.number not in request.dropped and (unit := _objecting(later[at], summary)):
+        if unit := _objecting(later[at], summary):
             # People also write that they have the problem, and go on to say what helped.
             rest = [each for each in _prose(later[at]) if each.start > unit.start]
             if any(map(_settles, chain(rest, *map(_prose, later[at + 1 :])))):
@@ -68,6 +69,14 @@ def objection_to_closing(request: Request, summary: Summary) -> Objection | None
             answered = any(item.comment > comment.number for item in summary.items if item.section != "problem")
             return Objection(comment.number, _item(comment, unit, thread), closing is not None and not answered)
     return None
+
+
+def _kept(post: Post, request: Request) -> Post:
+    """Less what a maintainer dropped, or its author withdrew."""
+    number, dropped = post.comment.number, request.corrections.dropped
+    units = () if number in request.dropped else post.units
+    kept = (unit for unit in units if not any(map(Words(number, unit.start, unit.end).meets, dropped)))
+    return replace(post, units=tuple(kept))
 
 
 def _prose(post: Post) -> list[Unit]:

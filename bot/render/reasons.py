@@ -14,14 +14,12 @@ _NEUTRAL = 0.1
 
 def figures(reason: Reason, units: int) -> str:
     """The line's rank among so many units, and what its scores mean."""
-    belief = reason.scores["believability"]
-    replies = "support it" if belief > 1 + _NEUTRAL else "doubt it" if belief < 1 - _NEUTRAL else ""
-    said = [
-        f"Rank {reason.rank:,} of {units:,} sentences and snippets, by importance.",
-        f"Replies {replies}: it counts {belief:.1f} times as much as a line that nobody judged."
-        if replies
-        else "Replies do not tip it either way.",
-    ]
+    said = [f"Rank {reason.rank:,} of {units:,} sentences and snippets, by importance."]
+    # A line that a maintainer chose has no such score.
+    if (belief := reason.scores.get("believability")) is not None:
+        replies = "support it" if belief > 1 + _NEUTRAL else "doubt it" if belief < 1 - _NEUTRAL else ""
+        weighed = f"Replies {replies}: it counts {belief:.1f} times as much as a line that nobody judged."
+        said.append(weighed if replies else "Replies do not tip it either way.")
     if chances := [
         f"{reason.scores[name]:.0%} that {words}" for name, words in _CHANCES.items() if name in reason.scores
     ]:

@@ -30,7 +30,7 @@ def picks(endpoint, *wanted, judgments=()):
     """Have the model pick passages by their words. A judgment is a reply's words, a verb and a claim's words."""
 
     def model(prompt):
-        name = {text: key for key, text in passages(prompt).items()}
+        name = {text.removesuffix(" [leans]"): key for key, text in passages(prompt).items()}
         judged = [judgment(name[reply], says, name[claim]) for reply, says, claim in judgments]
         return {"lines": [line(section, name[text]) for section, text in wanted], "judgments": judged}
 

@@ -1,5 +1,6 @@
 """Groups and news, from the answers of a language model that tests can predict."""
 
+from dataclasses import replace
 from datetime import timedelta
 from itertools import pairwise
 
@@ -10,7 +11,7 @@ from hypothesis import strategies as st
 from summarizer import Llm, Request, Summarizer
 from summarizer.digest import row_of
 from summarizer.news import news_of
-from summarizer.summary import Corrections, Words
+from summarizer.summary import Corrections, Summary, Words
 from summarizer.thread import Event
 from tests.servers.llm import Endpoint
 from tests.summarizer.threads import START, thread_of
@@ -132,3 +133,11 @@ def test_the_news_only_shrinks_as_the_date_moves_on_and_ends_as_none(read, repli
     assert texts[0] >= {(item.comment, item.text) for item in summary.items}
     assert all(later <= earlier for earlier, later in pairwise(texts))
     assert not found[-1].found
+
+
+def test_words_that_a_maintainer_dropped_object_to_nothing():
+    words = "This is still broken."
+    request = Request(report(("ben", "Done."), ("cy", words), closed_after=1))
+    dropped = replace(request, corrections=Corrections(dropped=(Words(2, 0, len(words)),)))
+    summary = Summary(id="t", items=())
+    assert [row_of(each, summary).group for each in (request, dropped)] == ["disputed", "settled"]

@@ -99,6 +99,9 @@ class View:
     def _lay_out(self) -> None:
         for post in parse_thread(self.thread):
             number = post.comment.number
+            if post.comment.opted_out:
+                self.bodies[number] = Block("div")
+                continue
             self.bodies[number] = blocks_of(post, self.thread.markup)
             self.pieces |= (pieces := pieces_of(self.bodies[number], post))
             self._snippets |= {(number, unit.start) for unit in post.units if unit.kind != "text"}

@@ -22,7 +22,7 @@ def test_no_promise_is_broken_under_faults(tracker, tmp_path):
 
 
 def test_nothing_unapproved_is_published_under_faults(tracker, tmp_path):
-    counts = simulate(tracker, tmp_path, rounds=1, approvals=True)
+    counts = simulate(tracker, tmp_path, rounds=2, approvals=True)
     assert min(counts[each] for each in ("post", "correction", "fault", "draft to approve")) > 0
 
 

@@ -7,7 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.render.page.blocks import blocks_of
+from bot.render.page.document import render_page
 from bot.render.page.pieces import pieces_of
+from summarizer.summary import Summary
 from summarizer.text.posts import parse_thread
 from summarizer.thread import Thread
 from tests.bot.render.page.reports import report
@@ -159,3 +161,16 @@ def test_nearly_every_unit_of_real_threads_is_found(data):
             shown = {piece.unit for each in pieces for piece in each}
             found += [unit.start in shown for unit in post.units]
     assert sum(found) > 0.99 * len(found) > 0
+
+
+def test_the_words_of_someone_who_opted_out_are_left_on_the_tracker():
+    first, second = (thread := thread_of(("ana", "It hangs."), ("ben", "A remark on zebras."))).comments
+    thread = thread.model_copy(update={"comments": (first, second.model_copy(update={"opted_out": True}))})
+    page = render_page([(thread, Summary(id=thread.id, items=(), units=()))])
+    assert ("zebras" in page, "opted out" in page) == (False, True)
+
+
+@pytest.mark.parametrize("command", ["mysql -uroot \\\n  -p{}", "docker login \\\n  -p {}", "curl x \\\n -u bob:{}"])
+def test_a_secret_after_a_line_continuation_is_masked(command):
+    thread = thread_of(("ana", command.format("Xk9fT2qLm8ZpW4")))
+    assert "Xk9fT2" not in render_page([(thread, Summary(id=thread.id, items=(), units=()))])
