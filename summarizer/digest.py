@@ -21,7 +21,7 @@ class Row:
     problem: Item | None
     fix: Item | None
     grounds: Item | None
-    """The objection to the closing, or without a fix the cause or the status."""
+    """The objection to the closing, a new status, or without a fix the cause or the status."""
     objection: bool
     """Whether someone has objected to the closing."""
     source: int | None
@@ -39,15 +39,16 @@ def row_of(request: Request, summary: Summary, since: datetime | None = None) ->
         # Where the fix that works may not be quoted, no other must pass for it.
         fixes = [one for one in fixes if source in (None, one.comment) or one.confirmed_by or one.pinned]
     fix = max(fixes, key=_merit, default=None)
+    news = news_of(request, summary, since) if since else None
     if objection:
         grounds, source = objection.item, objection.comment
     elif fix:
-        grounds = None
+        # Where the status is the news, the row must show it.
+        grounds = next((one for one in (news.items if news else ()) if one.section == "status"), None)
     else:
         causes = _lines(summary, "cause") if group in ("cause", "unsure", "settled") else []
         grounds = max(causes, key=_merit, default=None) or next(reversed(_lines(summary, "status")), None)
     problem = next(iter(_lines(summary, "problem")), None)
-    news = news_of(request, summary, since) if since else None
     return Row(request.thread, summary, group, problem, fix, grounds, objection is not None, source, news)
 
 

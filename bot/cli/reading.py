@@ -1,5 +1,6 @@
 """The options that `summarize` and `digest` share: who reads the threads, where, and from what date."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -60,8 +61,10 @@ def moment(since: str) -> datetime:
     from summarizer.thread import Moment
 
     now = datetime.now(UTC)
+    if re.fullmatch(r"\s*\d+ ?m\s*", since, re.I):
+        raise InputError(f"--since: {since!r} could mean minutes or months. Write it like 90min or 30d.")
     with suppress(ValidationError):
-        ago: datetime = now - TypeAdapter(Period).validate_python(since)
+        ago: datetime = now - TypeAdapter(Period).validate_python(since.removesuffix(" ago"))
         return ago
     try:
         # A bare number would be taken for seconds since 1970.

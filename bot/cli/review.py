@@ -38,20 +38,21 @@ def review(
     if all(each.policy.post_when != "approved" for each in settings.trackers):
         raise InputError(f'Nothing waits for a review unless {config} has post_when = "approved" under [policy].')
     logging.getLogger("bot").setLevel(logging.WARNING)
-    errors, shown = list[BugbriefError](), 0
-    with working(settings) as workers, suppress(typer.Abort):
+    errors, shown, ask = list[BugbriefError](), 0, not (only_list or settings.dry_run)
+    with working(settings, quiet=True) as workers, suppress(typer.Abort):
         # Ctrl-C must end a prompt at once, and a write that is cut short is safe.
         signal.signal(signal.SIGINT, signal.default_int_handler)
-        for worker in workers if settings.dry_run and not url else ():
-            worker.show_held = None
+        for worker in workers if settings.dry_run and not (url and _at(url, workers)) else ():
             errors += worker.run_pass().errors  # A dry run has no record of what waits.
         queue = _named(url, workers) if url else _waiting(workers)
         jobs = {(id(worker), each.project): Review(worker, each.project, errors) for worker, each in queue}
         for worker, report in queue:
             try:
-                shown += _go_through(jobs[id(worker), report.project], report, ask=not only_list, named=bool(url))
+                shown += _go_through(jobs[id(worker), report.project], report, ask=ask, named=bool(url))
             except BugbriefError as error:
                 errors.append(BugbriefError(f"{report}: {error}"))
+        if shown and not (ask or only_list):
+            print("\nThis is a dry run, which can approve nothing. Add --live, or set dry_run = false.")
         if not (shown or url or errors):
             print("No draft is waiting. `bugbrief run` queues them.")
     raise_all(errors)
@@ -63,12 +64,18 @@ def _waiting(workers: list["Worker"]) -> list[tuple["Worker", "ReportId"]]:
     ]
 
 
-def _named(url: str, workers: list["Worker"]) -> list[tuple["Worker", "ReportId"]]:
+def _at(url: str, workers: list["Worker"]) -> list[tuple["Worker", "ReportId"]]:
     from bot.admin.why import reports_at
 
-    found = [(one, each) for one in workers for each in reports_at(url, one.tracker, one.store.overview.database)]
-    if not found:
-        raise InputError(f"{url} is not the address of a report in any project of the config.")
+    return [(one, each) for one in workers for each in reports_at(url, one.tracker, one.store.overview.database)]
+
+
+def _named(url: str, workers: list["Worker"]) -> list[tuple["Worker", "ReportId"]]:
+    if not (found := _at(url, workers)):
+        raise InputError(
+            f"{url} is not the address of a report in any project of the config. "
+            "A thread in a folder goes by the `url` in its file, once a run has seen it."
+        )
     # Some addresses name no project.
     return [(one, each) for one, each in found if one.store.record(each).url] or found
 
@@ -112,8 +119,10 @@ def _settle(job: "Review", draft: "Proposal") -> bool:
         answer = _ANSWER.fullmatch(typer.prompt(f"\n{_CHOICES}").strip().lower())
         if answer and answer[1]:
             return _carry_out(job, draft, answer[1][0])
-        if not (answer and 1 <= int(answer[2]) <= len(items)):
-            print("Type one of those letters. To drop a line, add its number, as in: d 2")
+        if not answer:
+            print("Type one of those letters. To drop a line, add its number, one at a time, as in: d 2")
+        elif not 1 <= int(answer[2]) <= len(items):
+            print(f"There is no line {int(answer[2])}.")
         elif (item := items[int(answer[2]) - 1]).pinned:
             print("A maintainer pinned that line. Delete their command to take it back.")
         else:

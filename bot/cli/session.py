@@ -45,8 +45,8 @@ def engine_for(tracker: "Tracker", ledger: "Ledger | None" = None) -> "Summarize
 
 
 @contextmanager
-def working(config: "Config") -> Iterator[list["Worker"]]:
-    """The trackers' workers, which SIGTERM and Ctrl-C stop after the write in hand."""
+def working(config: "Config", *, quiet: bool = False) -> Iterator[list["Worker"]]:
+    """The trackers' workers, which SIGTERM and Ctrl-C stop after the write in hand. `quiet` hides a dry run's."""
     import structlog
 
     from bot.run.service import open_workers
@@ -66,7 +66,7 @@ def working(config: "Config") -> Iterator[list["Worker"]]:
             unshown.append(error)
             stop.set()
 
-    with open_workers(config, stop, show, engine_for) as workers:
+    with open_workers(config, stop, (lambda _: None) if quiet else show, engine_for) as workers:
         yield workers
     if unshown:
         raise unshown[0]

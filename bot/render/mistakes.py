@@ -28,7 +28,7 @@ class Failure(NamedTuple):
 
 MISTAKES: dict[Mistake, str] = {
     "unknown": "it is no known command; `/summarize help` lists them",
-    "no_target": "it needs the words quoted above it",
+    "no_target": "it needs the words quoted right above it",
     "no_section": "it needs one of `problem`, `steps`, `cause`, `fix`, `disputed` and `status`",
     "no_text": "it needs the words of the note",
     "no_comment": "it names no comment of this thread; give a number that the summary shows, or a link",

@@ -29,6 +29,9 @@ def known_of(reading: Reading, request: Request, tuning: Tuning) -> Known | None
     if working := [line for line in lines if _works(line, reading)]:
         return Known("confirmed_fix", max(working, key=lambda line: (len(line.confirmed_by), line.confidence)).comment)
     found = [line for line in lines if line.confidence >= _FOUND]
+    last = max((line for line in found if line.section == "status"), key=lambda line: line.comment, default=None)
+    if last and stages.says_merged(last.passage.quotation.text) and not last.objection:
+        return Known("confirmed_fix", last.comment)
     unfit = [(one, reading.discussion.comment_of(one.units.start)) for one in reading.unfit]
     unfit_fixes = [(one, comment) for one, comment in unfit if one.section == "solution"]
     for one, comment in unfit_fixes:

@@ -13,6 +13,11 @@ _FIXED = re.compile(
     r"|\bshould (?:\w+ )?(?:fix|resolve)\b|\b(?:the )?fix (?:is|will be) (?:in|included|part|available)",
     re.I,
 )
+_MERGED = re.compile(
+    r"(?:(?:the|this|my) )?(?:fix|patch|change|PR|pull request|(?:PR )?#\d+) (?:is|was|has(?: been)?|got) (?:now )?"
+    r"(?:merged|landed|committed|released)\b(?![^.]*\?)",
+    re.I,
+)
 _THE_FIX = re.compile(r"\b(?:the|this|a|my) (?:\w+ )?(?:fix|patch)\b|\bup(?:grad|dat)(?:e|ing) to\b", re.I)
 _STOPGAP = re.compile(r"work.?around|\b(?:until|meanwhile|in the meantime|for now)\b", re.I)
 _VERIFIED = re.compile(r"\bverif(?:ied|ying)\b|\bwork(?:s|ing) (?:now|again|fine)|\bnow works\b|\bno longer\b", re.I)
@@ -42,6 +47,11 @@ _READ = 600
 def claims_fixed(text: str) -> bool:
     """Whether it says that the project has mended it, as no workaround does."""
     return bool(_FIXED.search(text[:_READ])) and not is_a_stopgap(text)
+
+
+def says_merged(text: str) -> bool:
+    """Whether it opens by saying that the fix is in."""
+    return bool(_MERGED.match(text)) and not reports_failure(text[:_READ])
 
 
 def names_the_fix(text: str) -> bool:

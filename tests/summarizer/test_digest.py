@@ -8,10 +8,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bot.cli.reading import moment
 from summarizer import Llm, Request, Summarizer
 from summarizer.digest import row_of
+from summarizer.errors import InputError
 from summarizer.news import news_of
 from summarizer.summary import Corrections, Summary, Words
+from summarizer.text.stages import says_merged
 from summarizer.thread import Event
 from tests.servers.llm import Endpoint
 from tests.summarizer.threads import START, thread_of
@@ -141,3 +144,17 @@ def test_words_that_a_maintainer_dropped_object_to_nothing():
     dropped = replace(request, corrections=Corrections(dropped=(Words(2, 0, len(words)),)))
     summary = Summary(id="t", items=())
     assert [row_of(each, summary).group for each in (request, dropped)] == ["disputed", "settled"]
+
+
+@pytest.mark.parametrize(
+    ("text", "merged"),
+    [("PR #12 was merged.", True), ("The fix has landed.", True), ("The patch was merged, right?", False)],
+)
+def test_a_status_may_say_that_the_fix_is_in(text, merged):
+    assert says_merged(text) == merged
+
+
+def test_a_time_ago_that_could_be_minutes_or_months_is_refused():
+    with pytest.raises(InputError, match="minutes or months"):
+        moment("1m")
+    assert moment("2 weeks ago") < moment("90min")

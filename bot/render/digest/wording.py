@@ -128,7 +128,7 @@ def _news(news: News) -> str:
 def _kinds(news: News) -> Iterator[str]:
     for item in news.items:
         if item.section in ("problem", "reproduction"):
-            yield "report"
+            yield "problem"
         elif item.section == "disputed" or (item.comment not in news.comments and item.disputed_by):
             yield "dispute"
         elif item.comment not in news.comments and item.confirmed_by:

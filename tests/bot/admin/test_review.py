@@ -25,7 +25,7 @@ def test_it_takes_a_drop_an_approval_and_a_skip(tracker, bot, review, admin):
     code, output = review("", "--list")
     assert (code, output.count("turn fsync off"), tracker.writes) == (0, 3, [])
     code, output = review("what\nd 9\nd 2\na\ns\nl\n")
-    assert (code, output.count("Type one of")) == (0, 2), output
+    assert (code, "Type one of those" in output, "no line 9" in output) == (0, True, True), output
     assert "fsync" not in bot.summary(first).body
     assert tracker.bot_comments(second) + tracker.bot_comments(third) == []
     assert "1 waiting for `bugbrief review`" in admin("status")[1]
@@ -51,7 +51,8 @@ def test_with_dry_run_on_it_finds_the_drafts_itself_and_writes_nothing(tracker, 
     bot.dry_run = True
     tracker.load(make_thread())
     code, output = review("a\n")
-    assert (code, "Would post" in output, tracker.writes, bot.database.exists()) == (0, True, [], False)
+    assert (code, tracker.writes, bot.database.exists()) == (0, [], False)
+    assert ("turn fsync off" in output, "Add --live" in output, "Done" in output) == (True, True, False)
 
 
 @on("folder")
