@@ -86,7 +86,7 @@ class Record:
     """What the numbers in commands stood for, where they can shift."""
     review: Review | None = None
     reviewed: tuple[str, ...] = ()
-    """What became of the draft, and a digest of each of its parts that needs approval."""
+    """What became of the draft, and a digest of each part that the last review approved or skipped."""
     declined: tuple[tuple[str, int, int, str], ...] = ()
     """The words dropped in a review: their comment's id, start and end, and a digest of them and the last `reset`."""
     lasting_id: str | None = None
