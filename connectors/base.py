@@ -87,6 +87,8 @@ class Report:
     """Each comment's full login in lower case, by number. It may be an e-mail address: compare it, never show it."""
     assignees: frozenset[str] = field(default=frozenset(), repr=False)
     """Accounts that count as maintainers of this report, on trackers that give no roles."""
+    self_assignable: bool = False
+    """People may be able to make themselves `assignees`, who then get only some of a maintainer's rights."""
     unwritable: str | None = None
     """Why no comment can be written here at all, such as "the issue is locked"."""
     locked: bool = False
@@ -96,7 +98,9 @@ class Report:
     pin_free: bool = False
     """The tracker can pin a comment to the top of the report, and none is pinned there."""
     unquotable: tuple[Comment, ...] = field(default=(), repr=False)
-    """Public comments that are kept out of `thread`, but whose commands count. Their authors are in `accounts`."""
+    """Hidden comments, kept out of `thread`, whose commands may still take text away. `accounts` has their authors."""
+    unsigned: frozenset[int] = frozenset()
+    """The numbers of comments that a stranger may have edited. Their commands do not count."""
     own_deleted: bool = False
     """Someone else has deleted a comment by the account, which the tracker no longer lists."""
     pull_request: bool = False
@@ -168,7 +172,7 @@ class Connector(Protocol):
         """Each project with the reports, however old or short, on which the account may have written `phrase`."""
 
     def read(self, report: ReportId) -> Report:
-        """Read the whole report afresh. Hidden, deleted and private text is dropped here."""
+        """Read the whole report afresh. Hidden, deleted and private text stays out of its thread."""
 
     def is_maintainer(self, project: str, account: str) -> bool:
         """Whether the tracker itself gives the account a maintainer's role. False where it has no roles."""

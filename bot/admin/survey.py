@@ -9,7 +9,7 @@ import structlog
 
 from bot.admin.errand import Errand
 from bot.commands.permissions import HOUR
-from bot.decide.request import Preview
+from bot.decide.request import Preview, excluding_label
 from connectors.base import Change, ReportId
 from connectors.errors import GoneError, TrackerError
 from summarizer import limits
@@ -56,7 +56,7 @@ class Survey(Errand):
     def _request(self, report: ReportId, preview: Preview) -> Request | None:
         connector = self.connector
         found = connector.read(report)
-        if found.pull_request or preview.policy.exclude_labels & {label.lower() for label in found.labels}:
+        if found.pull_request or excluding_label(found, preview.policy):
             return None
         limits.check(found.thread)
         is_maintainer = cache(partial(connector.is_maintainer, report.project))

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 
 import structlog
 
 from bot.commands.effects import Effect, Effects
-from bot.commands.orders import Orders, obey
-from bot.commands.permissions import HOUR, Ask, asks_in, permitted, within_caps
+from bot.commands.orders import Orders
+from bot.commands.permissions import HOUR, Ask, within_caps
+from bot.commands.reading import read_orders
 from bot.config.settings import Policy
 from bot.render.comment import tells_of_mistake
 from bot.render.mistakes import MISTAKES
@@ -36,31 +38,14 @@ class Intake:
 
     def __post_init__(self) -> None:
         self._known = self.store.commands(self.stored_as)
-        self._maintainers = dict.fromkeys(self.policy.maintainers | self.report.assignees, True) | {"": False}
 
     def take(self) -> tuple[Orders, dict[str, CommandRecord]]:
         """The orders that stand, and the commands that await an answer, by the id of their comment."""
-        orders, pending = Orders(), {}
-        for ask in asks_in(self.report, self.connector.handle):
-            record = self._known.get(ask.key)
-            maintainer = record.maintainer if record else self._is_maintainer(ask.account)
-            commands = permitted(ask, orders.off_by, self.policy, maintainer=maintainer)
-            effects = [
-                Effect(each.verb, mistake="pull_request") if self.report.pull_request else self.effects.of(each, ask)
-                for each in commands
-            ]
-            record = record or self._admit(ask, effects, maintainer=maintainer)
-            orders = obey(orders, ask, effects, record, self.policy)
-            if record.status in ("pending", "queued"):
-                pending[ask.comment] = record
-        return orders, pending
+        has_role = partial(self.connector.is_maintainer, self.report.id.project)
+        handle = self.connector.handle
+        return read_orders(self.report, handle, self.effects, self.policy, has_role, self._known, self._admit)
 
-    def _is_maintainer(self, account: str) -> bool:
-        if account not in self._maintainers:
-            self._maintainers[account] = self.connector.is_maintainer(self.report.id.project, account)
-        return self._maintainers[account]
-
-    def _admit(self, ask: Ask, effects: list[Effect], *, maintainer: bool) -> CommandRecord:
+    def _admit(self, ask: Ask, effects: list[Effect], maintainer: bool) -> CommandRecord:
         mistake = next((each.mistake for each in effects if each.mistake), None)
         status: CommandStatus = "pending" if effects else "denied"
         record = CommandRecord(ask.key, digest(ask.account), maintainer, status, self.now, ask.url, mistake)
@@ -79,7 +64,7 @@ class Intake:
             mistake = record.mistake if summary and tells_of_mistake(summary.body, ask.url) else None
             status: CommandStatus = "stale" if age >= COMMAND_LIFE else "answered"
             return replace(record, status=status, at=min(self.now, self.now - age), mistake=mistake)
-        if self.barred and not self.report.pull_request:
+        if ask.hidden or (self.barred and not self.report.pull_request):
             return replace(record, status="stale")
         if record.maintainer:
             return record

@@ -74,19 +74,19 @@ def to_summarize(
     accounts: Mapping[int, str] | None = None,
     excluded: Set[str] = frozenset(),
     maintainers: Set[str] = frozenset(),
-    unquotable: Iterable[Comment] = (),
+    signed: Iterable[Comment] | None = None,
 ) -> Thread:
     """The thread without summaries and command lines. A reply that holds nothing else is dropped.
 
     The comments of `excluded` accounts, and of people who said `optout`, are marked as opted out. Those of
-    `maintainers` get that role. An `optout` also counts in `unquotable`, which is not part of the thread.
+    `maintainers` get that role. An `optout` is looked for in `signed`, which by default is the thread.
     """
     account_of = accounts or {comment.number: comment.author.lower() for comment in thread.comments}
     comments = [comment for comment in thread.comments if not _is_summary(comment)]
     unwilling = excluded | {
         account_of.get(comment.number, "")
-        for comment in (*comments, *unquotable)
-        if not comment.bot and Command("optout") in commands_in(comment.body, handle).values()
+        for comment in (comments if signed is None else signed)
+        if not (comment.bot or _is_summary(comment)) and Command("optout") in commands_in(comment.body, handle).values()
     }
 
     def marked(comment: Comment) -> Comment:

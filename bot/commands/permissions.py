@@ -1,7 +1,7 @@
 """Who asked for what on a report, who may, and the caps. Pure."""
 
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
 from bot.commands.parse import Command, Verb, commands_in
@@ -27,6 +27,7 @@ _NEEDS: dict[Verb, int] = {
     "note": MAINTAINERS,
     "reset": MAINTAINERS,
 }
+_TAKE_AWAY: frozenset[Verb] = frozenset({"off", "optout", "drop", "unmark"})
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,8 @@ class Ask:
     at: datetime
     """When it was last written or edited."""
     commands: tuple[Command, ...]
+    hidden: bool = False
+    by_assignee: bool = False
 
     @property
     def key(self) -> str:
@@ -54,18 +57,42 @@ def id_of(comment: Comment) -> str:
     return comment.id or str(comment.number)
 
 
+def signed(report: Report) -> list[Comment]:
+    """The comments whose commands are their authors' own, hidden ones included, in the order of the thread."""
+    shown = (each for each in report.thread.comments if each.number not in report.unsigned)
+    return sorted((each for each in (*shown, *report.unquotable) if not each.bot), key=lambda each: each.number)
+
+
 def asks_in(report: Report, handle: str | None) -> Iterator[Ask]:
     """The commands that people wrote, in the order of the thread. Bots are not obeyed."""
-    for comment in sorted((*report.thread.comments, *report.unquotable), key=lambda comment: comment.number):
-        if not comment.bot and (commands := tuple(commands_in(comment.body, handle).values())):
+    unquotable = set(map(id_of, report.unquotable))
+    for comment in signed(report):
+        commands, hidden = tuple(commands_in(comment.body, handle).values()), id_of(comment) in unquotable
+        if any(each.verb in _TAKE_AWAY or not hidden for each in commands):
             account = report.accounts.get(comment.number, "")
-            by_reporter = bool(account) and account == report.accounts.get(0)
-            at = comment.edited or comment.created
-            yield Ask(id_of(comment), comment.number, comment.url, account, by_reporter, comment.created, at, commands)
+            yield Ask(
+                comment=id_of(comment),
+                number=comment.number,
+                url=comment.url,
+                account=account,
+                by_reporter=bool(account) and account == report.accounts.get(0),
+                created=comment.created,
+                at=comment.edited or comment.created,
+                commands=commands,
+                hidden=hidden,
+                by_assignee=account in report.assignees,
+            )
+
+
+def as_first_judged(ask: Ask, record: CommandRecord) -> Ask:
+    """What only an assignee could have had accepted still holds once the report passes to someone else."""
+    own_rank = REPORTER if ask.by_reporter else ANYONE
+    was_assignee = record.status != "denied" and all(_NEEDS.get(each.verb, ANYONE) > own_rank for each in ask.commands)
+    return replace(ask, by_assignee=True) if was_assignee else ask
 
 
 def rank_of(ask: Ask, *, maintainer: bool) -> int:
-    return MAINTAINERS if maintainer else REPORTER if ask.by_reporter else ANYONE
+    return MAINTAINERS if maintainer else REPORTER if ask.by_reporter or ask.by_assignee else ANYONE
 
 
 def may_ask(rank: int, policy: Policy) -> bool:
@@ -73,10 +100,15 @@ def may_ask(rank: int, policy: Policy) -> bool:
 
 
 def permitted(ask: Ask, off_by: int, policy: Policy, *, maintainer: bool) -> list[Command]:
-    """The commands that this person may give. Those below whoever switched the report off may only keep it so."""
+    """The commands that this person may give. A hidden comment, or someone outranked by an `off`, only takes away."""
     rank = rank_of(ask, maintainer=maintainer)
-    commands = [each for each in ask.commands if rank >= off_by or each.verb in ("optout", "off")]
-    return [each for each in commands if rank >= _NEEDS.get(each.verb, _AUDIENCES[policy.commands_from])]
+    commands = [each for each in ask.commands if each.verb in _TAKE_AWAY or (rank >= off_by and not ask.hidden)]
+    return [
+        each
+        for each in commands
+        if (ask.by_assignee and each.verb in _TAKE_AWAY)
+        or rank >= _NEEDS.get(each.verb, _AUDIENCES[policy.commands_from])
+    ]
 
 
 def within_caps(

@@ -15,7 +15,7 @@ from bot.config.settings import Policy
 from bot.decide import moves, quoted_sources
 from bot.decide.own_comments import OwnComments, find_own, undoing, written_at
 from bot.decide.report_state import ReportState
-from bot.decide.request import editions, request_for, thread_of
+from bot.decide.request import editions, excluding_label, nameable, request_for, thread_of
 from bot.render.marker import edition_of
 from bot.store.record import Record, digest
 from bot.store.store import Store
@@ -37,7 +37,8 @@ def read_state(record: Record, connector: Connector, store: Store, tracker: Trac
     # A rewritten summary may have lost its marker.
     summaries = {each.id for each in own.listed}
     others = tuple(each for each in report.thread.comments if id_of(each) not in summaries)
-    report = replace(report, thread=report.thread.model_copy(update={"comments": others}))
+    hidden = tuple(each for each in report.unquotable if id_of(each) not in summaries)
+    report = replace(report, thread=report.thread.model_copy(update={"comments": others}), unquotable=hidden)
     report = _heeding_labels(report, tracker.policy, has_summary=bool(own.listed))
     thread = thread_of(report, connector.handle, tracker.policy)
     record = moves.with_new_ids(record, thread)
@@ -49,7 +50,7 @@ def read_state(record: Record, connector: Connector, store: Store, tracker: Trac
     if moves.is_ours(report):
         record = replace(record, lasting_id=report.lasting_id, read_at=now)
     barred = _barred(report, tracker) or (None if report.id == record.report else "it has left the configured projects")
-    names = Names(report.thread.comments, dialect.shows_numbers, own.main, record.numbers)
+    names = Names(nameable(report), dialect.shows_numbers, own.main, record.numbers)
     orders, pending = Intake(
         report, record.report, Effects(thread, names), connector, store, tracker.policy, now, answered_at, bool(barred)
     ).take()
@@ -112,8 +113,8 @@ def _barred(report: Report, tracker: Tracker) -> str | None:
         return "the report is not public, and send_restricted in [llm] is off"
     if report.unwritable:
         return report.unwritable
-    if excluded := policy.exclude_labels & {label.lower() for label in report.labels}:
-        return f"left out by the label {min(excluded)}"
+    if excluded := excluding_label(report, policy):
+        return f"left out by the label {excluded}"
     try:
         limits.check(report.thread)
     except InputError as error:

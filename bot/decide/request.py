@@ -4,26 +4,36 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from importlib.metadata import version
 
-from bot.commands.effects import Effects
+from bot.commands.effects import Effect, Effects
 from bot.commands.naming import Names
-from bot.commands.orders import Orders, obey
+from bot.commands.orders import Orders
 from bot.commands.parse import to_summarize
-from bot.commands.permissions import asks_in, id_of, permitted
+from bot.commands.permissions import Ask, id_of, signed
+from bot.commands.reading import read_orders
 from bot.config.settings import Policy, SummarySettings
 from bot.render.comment import is_intact, quotations
 from bot.render.marker import edition_of, fingerprint
 from bot.store.record import CommandRecord
 from connectors.base import Dialect, OwnComment, Report
 from summarizer.summary import Request, Standing
-from summarizer.thread import Thread
+from summarizer.thread import Comment, Thread
 
 _RELEASE = version("bugbrief")
 
 
 def thread_of(report: Report, handle: str | None, policy: Policy) -> Thread:
     return to_summarize(
-        report.thread, handle, report.accounts, policy.exclude_authors, policy.maintainers, report.unquotable
+        report.thread, handle, report.accounts, policy.exclude_authors, policy.maintainers, signed(report)
     )
+
+
+def excluding_label(report: Report, policy: Policy) -> str | None:
+    return min(policy.exclude_labels & {label.lower() for label in report.labels}, default=None)
+
+
+def nameable(report: Report) -> tuple[Comment, ...]:
+    """The thread's comments and the hidden commands, whose numbers must keep their meaning."""
+    return (*report.thread.comments, *report.unquotable)
 
 
 def request_for(thread: Thread, orders: Orders, settings: SummarySettings) -> Request:
@@ -64,6 +74,10 @@ def standing_in(
     return standing_of(summary.body, thread, dialect, frozenset((*news, *later)), pinned)
 
 
+def _unanswered(ask: Ask, _effects: list[Effect], maintainer: bool) -> CommandRecord:
+    return CommandRecord(ask.key, "", maintainer, "stale", ask.at)
+
+
 @dataclass(frozen=True)
 class Preview:
     """Makes the request that the bot would, from the thread alone."""
@@ -81,13 +95,9 @@ class Preview:
         anyones = [OwnComment(id_of(one), one.body, one.created, one.url, one.edited) for one in report.thread.comments]
         shown = [each for each in (report.own if handle else anyones) if not (each.hidden or each.withdrawn)]
         summary = next((each for each in shown if is_intact(each.body)), None)
-        thread, orders = thread_of(report, handle, self.policy), Orders()
-        effects = Effects(thread, Names(report.thread.comments, dialect.shows_numbers, summary))
-        for ask in asks_in(report, handle):
-            maintainer = ask.account in self.policy.maintainers | report.assignees or is_maintainer(ask.account)
-            commands = permitted(ask, orders.off_by, self.policy, maintainer=maintainer)
-            record = CommandRecord(ask.key, "", maintainer, "stale", ask.at)
-            orders = obey(orders, ask, [effects.of(each, ask) for each in commands], record, self.policy)
+        thread = thread_of(report, handle, self.policy)
+        effects = Effects(thread, Names(nameable(report), dialect.shows_numbers, summary))
+        orders, _ = read_orders(report, handle, effects, self.policy, is_maintainer, {}, _unanswered)
         request = request_for(thread, replace(orders, scale=1) if self.sized else orders, self.settings)
         bots = {id_of(each) for each in report.thread.comments if each.bot}
         trusted = summary if summary and (handle or summary.id in bots) else None

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from datetime import datetime
 
-from connectors.base import OwnComment, Report, ReportId
+from connectors.base import OwnComment, Report, ReportId, may_hold_command
 from connectors.bugzilla.events import History, as_events
 from connectors.bugzilla.replies import Bug, Note
 from connectors.bugzilla.settings import WITHDRAWN, BugzillaSettings
@@ -31,10 +31,12 @@ def as_report(
     now: datetime,
 ) -> Report:
     """`me` is a login in lower case."""
-    thread = as_thread(settings.url, bug, notes, history, {login.lower() for login in settings.bots})
+    bots = {login.lower() for login in settings.bots}
+    thread = as_thread(settings.url, bug, notes, history, bots)
     tagged = {note.count for note in notes if note.may_be_folded(settings.harmless_tags)}
+    hidden = [note for note in notes if (note.count in tagged or not note.shown) and may_hold_command(note.text)]
     # The description may be private, and the reporter is the reporter all the same.
-    accounts = {0: bug.creator.lower()} | {note.count: note.creator.lower() for note in notes if note.shown}
+    accounts = {0: bug.creator.lower()} | {n.count: n.creator.lower() for n in notes if n.shown or n in hidden}
     return Report(
         id=report,
         thread=thread.model_copy(update={"comments": tuple(c for c in thread.comments if c.number not in tagged)}),
@@ -42,7 +44,8 @@ def as_report(
         labels=frozenset([*bug.keywords, *re.findall(r"\[([^][]+)\]", bug.whiteboard)]),
         accounts=accounts,
         assignees=frozenset(filter(None, [bug.assigned_to.lower()])),
-        unquotable=tuple(each for each in thread.comments if each.number in tagged),
+        self_assignable=True,  # It takes `editbugs`, which a new site gives to everyone.
+        unquotable=tuple(_as_comment(note, bug, thread.url, short_name(note.creator), None, bots) for note in hidden),
         lasting_id=str(bug.id),
         now=now,
     )
@@ -56,25 +59,9 @@ def as_thread(site: str, bug: Bug, notes: Sequence[Note], history: History, bots
     people = filter(None, [bug.creator_detail, bug.assigned_to_detail, *bug.cc_detail])
     # Only these people's real names come with a bug, so none is shown. Some give their address as their name.
     names = {user.name.lower(): user.real_name for user in people if user.real_name and "@" not in user.real_name}
-    comments = []
-    for note in shown:
-        login = note.creator.lower()
-        automatic = login in bots or login.endswith(_AUTOMATIC_DOMAINS)
-        comments.append(
-            Comment(
-                number=note.count,
-                id=str(note.id),
-                author=authors.of(note.creator),
-                known_as=names.get(login),
-                created=note.creation_time,
-                edited=note.last_change_time,
-                url=f"{url}#c{note.count}",
-                body=note.text,
-                role="maintainer" if login and login == bug.assigned_to.lower() else None,
-                bot=automatic or bool(_DUPLICATE_NOTICE.fullmatch(note.text.strip())),
-                reactions={name: count for name, count in note.reactions.items() if count},
-            )
-        )
+    comments = [
+        _as_comment(note, bug, url, authors.of(note.creator), names.get(note.creator.lower()), bots) for note in shown
+    ]
     return Thread(
         id="-".join([*bug.product.lower().split(), str(bug.id)]),
         tracker="bugzilla",
@@ -86,6 +73,24 @@ def as_thread(site: str, bug: Bug, notes: Sequence[Note], history: History, bots
         restricted=bool(bug.groups),
         milestone=bug.milestone,
         events=as_events(site, bug, history, lambda login: authors.of(login) if login else None),
+    )
+
+
+def _as_comment(note: Note, bug: Bug, url: str, author: str, known_as: str | None, bots: Collection[str]) -> Comment:
+    login = note.creator.lower()
+    automatic = login in bots or login.endswith(_AUTOMATIC_DOMAINS)
+    return Comment(
+        number=note.count,
+        id=str(note.id),
+        author=author,
+        known_as=known_as,
+        created=note.creation_time,
+        edited=note.last_change_time,
+        url=f"{url}#c{note.count}",
+        body=note.text,
+        role="maintainer" if login and login == bug.assigned_to.lower() else None,
+        bot=automatic or bool(_DUPLICATE_NOTICE.fullmatch(note.text.strip())),
+        reactions={name: count for name, count in note.reactions.items() if count},
     )
 
 

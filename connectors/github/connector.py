@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime
 
-from connectors.base import Capabilities, Changes, Dialect, Quota, Reaction, Report, ReportId
+from connectors.base import Capabilities, Changes, Dialect, Quota, Reaction, Report, ReportId, may_hold_command
 from connectors.errors import AccessError, GoneError, MovedError, RefusedError
 from connectors.github.account import Account, sign_in
 from connectors.github.api import PAGE_SIZE, Api
@@ -70,18 +70,22 @@ class GitHubConnector:
         restricted = repository.private or repository.visibility != "public"
         now = server_time(answer.headers)
         history = self._histories.recall(report, issue.updated_at, now, lambda: fetch_history(api, repository, issue))
-        thread = as_thread(issue, replies, *as_events(history, repository, issue), history.last_edited_at)
+        # A minimized command is numbered, and shows its author's role, like any other comment.
+        hidden = {str(each.id) for each in replies if each.hidden and may_hold_command(each.body or "")}
+        read = [each.model_copy(update={"minimized": None}) if str(each.id) in hidden else each for each in replies]
+        thread = as_thread(issue, read, *as_events(history, repository, issue), history.last_edited_at)
         thread = self._roles.corrected(report.project, thread, now).model_copy(update={"restricted": restricted})
         own = tuple(reply.as_own() for reply in replies if reply.author.lower() == self.login)
         return Report(
             id=report,
-            thread=thread,
+            thread=thread.model_copy(update={"comments": tuple(c for c in thread.comments if c.id not in hidden)}),
             own=own,
             labels=frozenset(label if isinstance(label, str) else label.name for label in issue.labels),
             accounts={comment.number: comment.author.lower() for comment in thread.comments},
             unwritable=_unwritable(repository, issue, has_own=bool(own)),
             locked=issue.locked and not repository.archived,
             pin_free=issue.pin_free,
+            unquotable=tuple(each for each in thread.comments if each.id in hidden),
             own_deleted=history.lost_comment_by(self.login),
             pull_request=issue.pull_request is not None,
             lasting_id=lasting_id(issue),

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from datetime import datetime
 
-from connectors.base import OwnComment, Report, ReportId
+from connectors.base import OwnComment, Report, ReportId, may_hold_command
 from connectors.errors import MovedError
 from connectors.launchpad.events import History, as_events, deciding, resolution_of
 from connectors.launchpad.replies import Bug, Message, Task
@@ -33,6 +33,11 @@ def as_report(
     bots = {_JANITOR, *(name.lstrip("~").lower() for name in settings.bots)}
     past = history(ours)
     shown = [_description(bug, past), *(message for message in messages if message.shown and message.number > 0)]
+    hidden = [each for each in messages if not each.shown and each.number > 0 and may_hold_command(each.content or "")]
+    # Anyone can edit a description, and the log that says so may be withheld. Message 0 is still the reporter's own.
+    filed = [each for each in messages if each.number == 0]
+    edited = past.described or [(each.content or "").split() for each in filed] != [bug.description.split()]
+    original = [_as_comment(each, assignees, bots).model_copy(update={"id": "original"}) for each in filed if edited]
     resolution = resolution_of(bug, ours)
     thread = Thread(
         id=f"{report.project.rpartition('/')[2] or 'launchpad'}-{bug.id}",
@@ -54,8 +59,11 @@ def as_report(
         thread=thread,
         own=tuple(_as_own(message) for message in messages if message.owner == me and message.number > 0),
         labels=frozenset(bug.tags),
-        accounts={message.number: message.owner or _NOBODY for message in shown},
+        accounts={message.number: message.owner or _NOBODY for message in (*shown, *hidden)},
         assignees=assignees,
+        self_assignable=True,
+        unquotable=(*original, *(_as_comment(message, assignees, bots) for message in hidden)),
+        unsigned=frozenset([0] if edited else []),
         unwritable=None if home == report.project else f"the bug also affects {home}, and is summarized there",
         on_request_only="the bug is Incomplete, and a comment would count as the awaited answer" if waiting else None,
         lasting_id=str(bug.id),
