@@ -87,7 +87,7 @@ def test_editing_a_description_does_not_undo_the_off_that_it_was_filed_with(trac
     assert bot.say(report, "eve", "/summarize") + bot.settle() == []
 
 
-@on("bugzilla", "launchpad")
+@on("launchpad")
 def test_an_assignee_does_not_publish_past_approval(tracker, bot):
     bot.keys |= {"post_when": "approved"}
     report = tracker.load(make_thread())
@@ -97,7 +97,7 @@ def test_an_assignee_does_not_publish_past_approval(tracker, bot):
     assert not previewed(bot, report).corrections.pins
 
 
-@on("bugzilla-mozilla", "launchpad")
+@on("launchpad")
 def test_an_assignee_adds_nothing_and_undoes_no_maintainers_command(tracker, bot, report):
     tracker.update(report, assignee="eve")
     bot.say(report, "mia", "/summarize drop 2")

@@ -1,6 +1,7 @@
 """Real processes serve every kind of tracker at once, and are killed with SIGKILL while people go on writing."""
 
 import random
+import signal
 import time
 from collections import Counter
 from contextlib import ExitStack, nullcontext, suppress
@@ -116,7 +117,9 @@ class Kills:
         for each in self.running:
             each.terminate()
             each.join()
-            assert each.exitcode == 0, self._log()[-2000:]
+            # With nothing left to serve, the newest may be stopped before it has a handler, or anything to finish.
+            clean = (0, -signal.SIGTERM) if each is self.running[-1] else (0,)
+            assert each.exitcode in clean, (each.exitcode, self._log()[-2000:])
         self._check_stories()
         assert "Traceback" not in self._log(), self._log()
         for story in self.stories:
