@@ -186,7 +186,8 @@ def named(citations: str, comments: Sequence[Comment]) -> frozenset[int]:
 
 def _place(url: str) -> str:
     """The end of a comment's address, which outlives the renaming of its project and the transfer of its issue."""
-    return _ISSUE.sub("/issue", url.rstrip("/")).rpartition("/")[2]
+    above, _, end = _ISSUE.sub("/issue", url.rstrip("/")).rpartition("/")
+    return f"comments/{end}" if above.endswith("/comments") else end
 
 
 def entries_of(body: str) -> Iterator[Entry]:

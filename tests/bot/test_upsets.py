@@ -223,3 +223,12 @@ def test_only_the_thread_at_fault_is_summarized_again_and_the_cause_is_logged(tr
     assert [each.thread.id for each in bot.engine.requests] == [f"bug-{at}" for at in (1, 2, 3, 3, 4, 5)]
     (failure,) = (each for each in logs if each["event"] == "a batch failed")
     assert (str(failure["exc_info"]), failure["report"]) == ("the model choked", tracker.link(reports[2]))
+
+
+@on("launchpad")
+def test_a_comment_is_not_taken_for_the_bug_that_has_its_number(tracker, bot, report):
+    second = tracker.load(make_thread())
+    bot.settle()
+    tracker.delete(second, fix_of(tracker, second))
+    bot.lose_database()
+    assert (second.number, bot.poll(), len(bot.notices())) == ("2", ["edit"], 1)
