@@ -44,7 +44,6 @@ def as_report(
         labels=frozenset([*bug.keywords, *re.findall(r"\[([^][]+)\]", bug.whiteboard)]),
         accounts=accounts,
         assignees=frozenset(filter(None, [bug.assigned_to.lower()])),
-        self_assignable=True,  # It takes `editbugs`, which a new site gives to everyone.
         unquotable=tuple(_as_comment(note, bug, thread.url, short_name(note.creator), None, bots) for note in hidden),
         lasting_id=str(bug.id),
         now=now,
