@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from bot.admin.errand import Errand
-from bot.commands.permissions import id_of
+from bot.commands.permissions import origin_of
 from bot.config.load import Tracker
 from bot.decide.gathering import read_state
 from bot.decide.policy import after_summarizing, before_summarizing
@@ -64,8 +64,8 @@ class Review(Errand):
     def drop(self, draft: Proposal, item: Item) -> Record:
         comment = next(each for each in draft.state.request.thread.comments if each.number == item.comment)
         words = [(start, end) for _, start, end in words_of_line(item.text, comment)]
-        reset = draft.state.orders.reset_by
-        declined = [(id_of(comment), start, end, digest(reset + comment.body[start:end])) for start, end in words]
+        reset = draft.state.orders.last_reset
+        declined = [(origin_of(comment), start, end, digest(reset + comment.body[start:end])) for start, end in words]
         return self._answer(draft, lambda record: {"declined": (*record.declined, *declined)})
 
     def serve(self, report: ReportId, changes: Callable[[Record], dict[str, Any]] = lambda _: {}) -> Record:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from bot.commands.permissions import Ask, id_of
+from bot.commands.permissions import Ask, id_of, origin_of
 from bot.render.marker import Number, numbers_in
 from bot.render.quoted import as_typed
 from bot.render.readback import entries_of, printed_numbers
@@ -87,17 +87,13 @@ class Names:
     def _namesake(self, tag: str) -> Comment | None:
         """The comment that had this tag before a transfer. Its text tells apart two that were written at once."""
         _, origin, text = tag.rsplit(".", 2)
-        found = [each for each in self.comments if _origin(each) == origin]
+        found = [each for each in self.comments if origin_of(each) == origin]
         return next((each for each in found if len(found) == 1 or digest(each.body).startswith(text)), None)
 
 
 def _tag(comment: Comment) -> str:
     """A comment's id, and digests of what it keeps when it gets a new one."""
-    return f"{id_of(comment)}.{_origin(comment)}.{digest(comment.body)[:4]}"
-
-
-def _origin(comment: Comment) -> str:
-    return digest(f"{comment.author} {comment.created}")[:8]
+    return f"{id_of(comment)}.{origin_of(comment)}.{digest(comment.body)[:4]}"
 
 
 def _id(tag: str) -> str:

@@ -29,8 +29,8 @@ class Orders:
     """A digest of each command behind the corrections, in order."""
     pinned_lines: tuple[Item, ...] = ()
     """All that those commands pinned, whether or not a later one took it back."""
-    reset_by: str = ""
-    """The comment with the last `reset`."""
+    last_reset: str = ""
+    """When the last `reset` was written."""
     usage_by: int | None = None
     """The rank of whoever asked for the usage note, while that shows."""
     failure: Failure | None = None
@@ -111,7 +111,7 @@ def _apply(orders: Orders, effect: Effect, ask: Ask, rank: int) -> Orders:
             return _corrected(orders, effect.corrections, digest(ask.key))
         case "reset":
             uncorrected = replace(orders, corrections=Corrections(), steps=(), pinned_lines=())
-            return replace(uncorrected, scale=1, pinned=frozenset(), dropped=frozenset(), reset_by=ask.comment)
+            return replace(uncorrected, scale=1, pinned=frozenset(), dropped=frozenset(), last_reset=str(ask.created))
         case "help" | "optout":
             return orders
     # Whoever may say `on` means it too when they ask for the summary.

@@ -57,6 +57,11 @@ def id_of(comment: Comment) -> str:
     return comment.id or str(comment.number)
 
 
+def origin_of(comment: Comment) -> str:
+    """A digest of what a comment keeps when a transfer gives it a new id."""
+    return digest(f"{comment.author} {comment.created}")[:8]
+
+
 def signed(report: Report) -> list[Comment]:
     """The comments whose commands are their authors' own, hidden ones included, in the order of the thread."""
     shown = (each for each in report.thread.comments if each.number not in report.unsigned)

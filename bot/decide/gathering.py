@@ -9,7 +9,7 @@ from bot.commands.intake import Intake
 from bot.commands.naming import Names
 from bot.commands.orders import Orders
 from bot.commands.parse import count_replies
-from bot.commands.permissions import id_of
+from bot.commands.permissions import id_of, origin_of
 from bot.config.load import Tracker
 from bot.config.settings import Policy
 from bot.decide import moves, quoted_sources
@@ -87,10 +87,10 @@ def read_state(record: Record, connector: Connector, store: Store, tracker: Trac
 
 def _declined(record: Record, thread: Thread, orders: Orders) -> Iterator[Words]:
     """What was dropped in a review, until the words move or a maintainer says `reset`."""
-    comments = {id_of(each): each for each in thread.comments}
-    for key, start, end, fingerprint in record.declined:
-        if key in comments and digest(orders.reset_by + comments[key].body[start:end]) == fingerprint:
-            yield Words(comments[key].number, start, end)
+    for comment in thread.comments if record.declined else ():
+        for key, start, end, fingerprint in record.declined:
+            if key == origin_of(comment) and digest(orders.last_reset + comment.body[start:end]) == fingerprint:
+                yield Words(comment.number, start, end)
 
 
 def _heeding_labels(report: Report, policy: Policy, *, has_summary: bool) -> Report:

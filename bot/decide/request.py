@@ -52,7 +52,7 @@ def editions(request: Request, model: str | None, orders: Orders) -> list[str]:
     """
     chosen_by = (_RELEASE, request.method, model, request.max_words, sorted(orders.pinned), sorted(orders.dropped))
     steps = ("".join(orders.steps[:count]) for count in range(len(orders.steps) + 1))
-    return [fingerprint(f"{chosen_by}{orders.reset_by}{each}")[:6] for each in steps]
+    return [fingerprint(f"{chosen_by}{orders.last_reset}{each}")[:6] for each in steps]
 
 
 def standing_in(

@@ -88,7 +88,7 @@ class Record:
     reviewed: tuple[str, ...] = ()
     """What became of the draft, and a digest of each part that the last review approved or skipped."""
     declined: tuple[tuple[str, int, int, str], ...] = ()
-    """The words dropped in a review: their comment's id, start and end, and a digest of them and the last `reset`."""
+    """Words dropped in a review: their comment's origin, start and end, and a digest of them and the last `reset`."""
     lasting_id: str | None = None
     read_at: datetime | None = None
     gone_since: datetime | None = None

@@ -240,3 +240,17 @@ def test_each_citation_in_a_mark_waits_and_goes_at_once(tracker, bot, report, wo
     tracker.comment(report, "eve", "Works: for me.")
     bot.say(report, "ben", "/summarize optout")
     assert (citations(), waiting(bot)) == (1, [report])
+
+
+@on("github")
+def test_a_line_dropped_in_a_review_stays_out_after_a_transfer(tracker, bot):
+    tracker.projects.append("acme/server")
+    report = tracker.load(make_thread())
+    bot.settle()
+    draft = bot.review(report).proposal(report)
+    bot.review(report).drop(draft, draft.summary.items[1])
+    approve(bot, report)
+    moved = tracker.transfer(report, "acme/server")
+    bot.settle()
+    bot.say(moved, "mia", "/summarize")
+    assert said(bot, moved) == []

@@ -52,6 +52,7 @@ class Story:
         """How each comment that is dropped whole was named."""
         self.struck, self.unmarked, self.pinned, self.notes, self.declined = set(), set(), set(), set(), set()
         self.opted_out = False
+        self.edited = set()
         self.in_doubt = set()
         """The comments that the bot may or may not quote, for what it has forgotten."""
         self.cleared = set()
@@ -88,6 +89,7 @@ class Story:
         self._lapse(number)
         kind = self.words[number].rstrip("0123456789x")
         self.words[number] = f"{kind}{next(_numbers)}x"
+        self.edited.add(number)
         self.tracker.edit(self.report, self._post(number).id, _BODIES[kind].format(self.words[number]))
 
     def remove(self, number, how):
@@ -278,7 +280,9 @@ class Story:
 
     def _open(self):
         """Where comments cannot be edited, what only takes a line out need not cause a new comment."""
-        doubted = {word for number, word in self.words.items() if number in self.in_doubt}
+        # All claims are alike, so once dropped words are gone, any edited claim may be taken for their rewording.
+        reworded = self.edited if self.struck - {*self.words.values()} else set()
+        doubted = {word for number, word in self.words.items() if number in self.in_doubt | reworded}
         return doubted | (set() if self.can_edit else self._unwilling() | self.declined)
 
     def _unwilling(self):
