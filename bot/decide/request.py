@@ -22,9 +22,12 @@ _RELEASE = version("bugbrief")
 
 
 def thread_of(report: Report, handle: str | None, policy: Policy) -> Thread:
-    return to_summarize(
+    thread = to_summarize(
         report.thread, handle, report.accounts, policy.exclude_authors, policy.maintainers, signed(report)
     )
+    # Words that anyone may have edited have no maintainer behind them.
+    plain = (one.model_copy(update={"role": None}) if one.number in report.unsigned else one for one in thread.comments)
+    return thread.model_copy(update={"comments": tuple(plain)})
 
 
 def excluding_label(report: Report, policy: Policy) -> str | None:

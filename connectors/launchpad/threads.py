@@ -110,7 +110,7 @@ def _as_comment(message: Message, assignees: Collection[str], bots: Collection[s
         edited=message.date_last_edited,
         url=message.web_link,
         body=message.content or "",
-        role="maintainer" if message.owner in assignees else None,
+        role="contributor" if message.owner in assignees else None,  # People assign bugs to themselves.
         bot=message.owner in bots,
     )
 

@@ -76,6 +76,7 @@ def test_a_command_edited_into_a_description_is_ignored(tracker, bot, report, co
     assert len(bot.worker.store.commands(report)) == 1
     request = previewed(bot, report)
     assert (request.corrections.pins, request.thread.comments[0].opted_out) == ((), False)
+    assert request.thread.comments[0].role is None
 
 
 @on("launchpad")

@@ -28,7 +28,7 @@ def test_nothing_unapproved_is_published_under_faults(tracker, tmp_path):
 
 @on("folder")
 def test_it_fails_if_a_draft_goes_out_unseen(tracker, tmp_path, monkeypatch):
-    monkeypatch.setattr(approval, "_commanded", lambda state, sources: state.orders.asked)
+    monkeypatch.setattr(approval, "_covers", lambda ask, state, sources: state.orders.asked)
     with pytest.raises(BrokenPromise, match="something unapproved was published"):
         simulate(tracker, tmp_path, approvals=True)
 

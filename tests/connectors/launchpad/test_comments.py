@@ -141,7 +141,7 @@ def test_the_assignee_is_the_maintainer_and_automatic_accounts_are_no_replies(tr
     tracker.comment(report, "builder", "Built.")
     found = connect(tracker, bots=["~Builder"]).read(report)
     assert (found.assignees, found.thread.replies) == ({"ben"}, 3)
-    assert [comment.number for comment in found.thread.comments if comment.role == "maintainer"] == [1]
+    assert [comment.number for comment in found.thread.comments if comment.role == "contributor"] == [1]
 
 
 @pytest.mark.parametrize("body", ["12", "null", '"quoted"', "a&ws.op=deleteContent+%41"])
