@@ -25,7 +25,8 @@ from connectors.pauses import next_pause
 from connectors.registry import projects_in
 
 BATCH_SIZE = 16
-_ORDER: tuple[tuple[Work, ...], ...] = (("command", "doubt"), ("change", "lull", "cap", "wait"), ("recheck",))
+_ASKED: tuple[Work, ...] = ("command", "doubt")
+_CHANGED: tuple[Work, ...] = ("change", "lull", "cap", "wait")
 
 
 def utc_now() -> datetime:
@@ -82,20 +83,26 @@ class Worker:
         batch = Batch(self.tracker, connector, self.store, self.engine, self.clock, self.stop, outcome, self.show_held)
         deadline = self.clock() + budget if budget else None
         tried: set[ReportId] = set()
-        for kinds in _ORDER:
-            if "recheck" in kinds and not self.stop.is_set():
-                recover(connector, self.store, reached, self.clock())
-            for reports in self._batches(
-                [each for each in self.store.due(self.clock(), kinds) if each not in tried], reached
-            ):
-                outcome.out_of_time = deadline is not None and "command" not in kinds and self.clock() > deadline
-                if self.stop.is_set() or outcome.out_of_time:
-                    return
-                with self.store.lock(reports[0].project) as held:
-                    if held:
-                        tried.update(reports)
-                        batch.run(reports)
-                        self._note_quota(connector, reports[0].project)
+
+        def serve(*order: tuple[Work, ...]) -> bool:
+            """Returns whether the pass may go on."""
+            for kinds in order:
+                due = [each for each in self.store.due(self.clock(), kinds) if each not in tried]
+                for reports in self._batches(due, reached):
+                    outcome.out_of_time = deadline is not None and kinds != _ASKED and self.clock() > deadline
+                    if self.stop.is_set() or outcome.out_of_time:
+                        return False
+                    with self.store.lock(reports[0].project) as held:
+                        if held:
+                            tried.update(reports)
+                            batch.run(reports)
+                            self._note_quota(connector, reports[0].project)
+            return not self.stop.is_set()
+
+        if serve(_ASKED, _CHANGED):
+            recover(connector, self.store, reached, self.clock())
+            # A process that found the lock taken has left its work to the holder, so every kind gets another turn.
+            serve(_ASKED, _CHANGED, ("recheck",))
 
     def connected(self) -> Connector:
         if self._connector is None:

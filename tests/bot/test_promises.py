@@ -2,6 +2,7 @@
 
 import logging
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from datetime import timedelta
 
 import pytest
@@ -77,6 +78,22 @@ def test_two_bots_at_once_on_one_database_post_each_summary_once(tracker, bot, t
     other.restart()
     assert [outcome.errors for outcome in outcomes] == [[], []]
     assert sorted(write.report for write in tracker.writes) == reports
+
+
+def test_work_that_found_the_lock_taken_is_done_once_the_lock_is_free(tracker, bot, monkeypatch):
+    report, store = tracker.load(make_thread()), bot.worker.store
+    polled = iter([True])
+
+    def due_while_another_polls(*args):
+        if next(polled, False):
+            assert another.enter_context(store.lock(report.project))
+        return Store.due(store, *args)
+
+    with ExitStack() as another:
+        monkeypatch.setattr(store, "due", due_while_another_polls)
+        monkeypatch.setattr("bot.run.worker.recover", lambda *_: another.close())
+        assert bot.worker.run_pass().errors == []
+    assert [write.report for write in tracker.writes] == [report]
 
 
 @on("github")
