@@ -13,6 +13,7 @@ from itertools import takewhile
 from bot.render.spans import Span, spans_of, visible
 from summarizer.entities import unescape
 from summarizer.summary import CUT, Item
+from summarizer.text.parsing.lines import HEADING_SIGN
 from summarizer.thread import Markup
 
 LONGEST_INLINE_CODE = 80
@@ -44,7 +45,7 @@ _STEP = re.compile(
     r"|(?:[-+•]|\*{1,3}(?![^\n]{0,300} \*{2,3}$))\s+(?P<ticked>\[[xX]\]\s+)?"
     r"|-(?=[a-zA-Z]{3,}(?: |$)))"
 )
-_HEADING = re.compile(r"(?:#{1,6}\s+|={2,}|\[ ?(?=[A-Z][\w ]+\]$)|\*\*(?=[^*]+\*\*$))(?P<words>.*?)[\s#=*\]]*")
+_HEADING = re.compile(rf"(?:{HEADING_SIGN}|={{2,}}|\[ ?(?=[A-Z][\w ]+\]$)|\*\*(?=[^*]+\*\*$))(?P<words>.*?)[\s#=*\]]*")
 _RULE = re.compile(r"[-=*_]{3,}|#{1,6}")
 _PRE = re.compile(r"<pre\b[^<>]*>(?:<code\b[^<>]*>)?(.*?)(?:(?:</code>)?</pre>|\Z)", re.DOTALL)
 _FOOTNOTE = re.compile(r"(\[\^[^\]\s]{1,30}\]):")

@@ -2,6 +2,7 @@
 
 import re
 
+from summarizer.text.parsing.lines import heading_words
 from summarizer.text.parsing.machine_text import small_words
 from summarizer.trust.failure import reports_failure, without_failures
 
@@ -231,7 +232,7 @@ def negates(intro: str) -> bool:
 
 def heading_matters(heading: str, text: str, *, in_description: bool) -> bool:
     """A description's headings are mostly its template's. In a reply, any but the plainest may change the meaning."""
-    words = heading.strip("#*=[]: ")
+    words = heading_words(heading).rstrip(": ")
     if _EXPECTED.search(words):  # Without its heading, what ought to happen reads as what does.
         return not _WISH.search(text[:_READ])
     return negates(words) or warns(words) or not (in_description or _NEUTRAL_HEADING.fullmatch(words))

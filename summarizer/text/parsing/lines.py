@@ -7,6 +7,7 @@ under a quote, so the other lines go by rules that Markdown and plain text share
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 from summarizer.text.parsing import boilerplate, html, pastes
@@ -16,9 +17,11 @@ from summarizer.text.parsing.machine_text import (
     is_command,
     is_listed,
     is_prompt,
+    is_tagged,
     looks_like_error,
     looks_machine_made,
     looks_spoken,
+    small_words,
 )
 from summarizer.text.parsing.structure import Block, structure
 from summarizer.thread import Markup
@@ -27,15 +30,19 @@ Role = Literal["blank", "aside", "heading", "quote", "prose", "verbatim"]
 OwnQuotes = Literal["alerts", "errors", "unattributed", "all"]
 """Which blockquotes hold the author's own words. Each takes in those before it."""
 
+HEADING_SIGN = r"(?:#{1,6} +|h[1-6]\. *)"  # Markdown's and Textile's.
+
 _LINE = re.compile(r"(?:\s*(?=\n)|[^\n]*)(?:\n|\Z)")  # A run of blank lines counts as one.
 _QUOTE = re.compile(r"\s{0,8}(?:>(?!>> \S*[(=]|=)|&gt;) ?")
 _ALERT = re.compile(r"\[![A-Za-z]+\]|\W{0,3}\*\*(?:Note|Warning|Important|Caution|Tip)\W{0,2}\*\*", re.I)
 _HEADING = re.compile(
-    r"#{1,6} +\S|\*\*[^*]{2,80}(?::\*\*|\*\*:?)$|={2,} ?\w[^=]{1,60}={2,}$|\[ ?[A-Z][A-Za-z ]{3,40}\]$"
+    rf"{HEADING_SIGN}\S|\*\*[^*]{{2,80}}(?::\*\*|\*\*:?)$|={{2,}} ?\w[^=]{{1,60}}={{2,}}$|\[ ?[A-Z][A-Za-z ]{{3,40}}\]$"
 )
 _TEMPLATE_HEADING = re.compile(
     r"(?:(?:steps|how) to repro\w*|str|(?:expected|actual)(?: results?| behaviou?r)?|description(?: of problem)?"
     r"|environment|additional info\w*|logs (?:&|and) configs|regression potential):?$"
+    r"|(?:\d\. )?what (?:did you (?:do|expect|see)|(?:version|operating system)\b.* are you using|steps will"
+    r"|is the expected)[^?]{0,60}\?$"
     r"|[-*] +(?:brief |short )?(?:description|summary) of (?:the )?(?:issue|problem|bug)[^:]{0,80}:$",
     re.I,
 )
@@ -49,6 +56,7 @@ _HYPOTHETICAL = re.compile(r"where problems could occur|regression potential|wha
 _UNDERLINE = re.compile(r"={3,}$|-{3,}$")
 _HUNK = re.compile(r"diff --git |@@ -\d|(?:\+\+\+|---) [ab]/|Index: \S+$")
 _COLUMNS = re.compile(r"\w+ {4,}\S+$")
+_NUMBER = re.compile(r"(\d{1,2})[.)] ")
 _PROBE = 400  # Rules read only this much of a line, which bounds their time.
 
 
@@ -94,6 +102,7 @@ def read_lines(body: str, markup: Markup, own_quotes: OwnQuotes, model: pastes.P
     _classify(lines)
     _widen_pastes(lines)
     _find_pastes(lines, model or pastes.shipped())
+    _keep_lists_whole(lines)
     return Layout(lines, seen, cuts, links, imported)
 
 
@@ -213,8 +222,8 @@ def _classify(lines: list[BodyLine]) -> None:
                 before.role = "heading"
             elif before.role == line.role == "prose" and _TEMPLATE_HEADING.match(f"{before.text[:_PROBE]} {text}"):
                 before.role = line.role = "aside"
-            elif line.role == "prose" and text.startswith("#") and (hashes := re.match(r"#{1,6} +", text)):
-                line.start, line.text = line.start + hashes.end(), line.text[hashes.end() :]
+            elif line.role == "prose" and (sign := re.match(rf"{HEADING_SIGN}(?=\S)", text)):
+                line.start, line.text = line.start + sign.end(), line.text[sign.end() :]
         hypothetical = bool(_HYPOTHETICAL.search(line.text)) if line.role == "heading" else hypothetical
         line.role = "aside" if hypothetical and line.role in ("prose", "verbatim") else line.role
         before = line
@@ -228,20 +237,25 @@ def _widen_pastes(lines: list[BodyLine]) -> None:
         in_session = is_pasted and (in_session or is_prompt(before.text[:_PROBE]))
         if is_listed(line.text[:_PROBE]):
             continue
-        if line.role == "prose" and in_session and not looks_spoken(line.text[:_PROBE]):
+        is_number = line.role == "aside" and line.text.isdigit()
+        if in_session and (is_number or (line.role == "prose" and not looks_spoken(line.text[:_PROBE]))):
             line.role = "verbatim"
         elif line.role == "prose" and is_pasted:
             enclosed = line.indent > 1 or (after is not None and after.role == "verbatim")
             traced = before.text.startswith("++") and after is not None and after.role != "blank"
-            if traced or (not looks_spoken(line.text[:_PROBE]) if enclosed else is_bare(line.text[:_PROBE])):
+            if (
+                traced
+                or is_tagged(line.text)
+                or (not looks_spoken(line.text[:_PROBE]) if enclosed else is_bare(line.text[:_PROBE]))
+            ):
                 line.role = "verbatim"
     for below, line, above in zip(lines[::-1], lines[-2::-1], [*lines[-3::-1], None], strict=False):
         ends_sentence = above is not None and above.role == "prose" and not above.text.endswith((":", "."))
         if line.role == "prose" and below.role == "verbatim" and not below.block and not ends_sentence:
             is_word = line.text.islower() and " " not in line.text
-            line.role = (
-                "verbatim" if (is_word and is_bare(line.text[:_PROBE])) or _COLUMNS.match(line.text) else "prose"
-            )
+            is_output = line.quoted and below.quoted and not small_words(line.text[:_PROBE]) and line.text[-1] != ":"
+            if (is_word and is_bare(line.text[:_PROBE])) or _COLUMNS.match(line.text) or is_output:
+                line.role = "verbatim"
 
 
 def unfenced(lines: list[BodyLine]) -> list[tuple[BodyLine, pastes.Row]]:
@@ -260,6 +274,15 @@ def _find_pastes(lines: list[BodyLine], model: pastes.PasteModel) -> None:
         line.role = "verbatim" if is_pasted else line.role
 
 
+def _keep_lists_whole(lines: list[BodyLine]) -> None:
+    """An item that is only a call or a path is still the next item of its list."""
+    for before, line in pairwise(lines):
+        if before.role == "prose" and line.role == "verbatim" and not line.block:
+            numbers = [_NUMBER.match(each.text) for each in (before, line)]
+            if numbers[0] and numbers[1] and int(numbers[1][1]) == int(numbers[0][1]) + 1:
+                line.role = "prose"
+
+
 def _role(text: str, indent: int, before: BodyLine) -> Role:
     if boilerplate.is_aside(text):
         return "aside"
@@ -273,7 +296,11 @@ def _role(text: str, indent: int, before: BodyLine) -> Role:
     return "verbatim" if looks_machine_made(text, indent) or (is_command(text) and not wraps) else "prose"
 
 
+def heading_words(heading: str) -> str:
+    return re.sub(f"^{HEADING_SIGN}", "", heading).strip("#*=[] ")
+
+
 def _states(heading: str) -> bool:
     """People also set a whole statement in bold or as a heading, to make it stand out."""
-    words = heading.strip("#*=[] ")
+    words = heading_words(heading)
     return not words.endswith((":", "?")) and not _ASKS.match(words) and bool(_STATES.search(words))

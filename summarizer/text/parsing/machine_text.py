@@ -9,7 +9,7 @@ _LOG = re.compile(
     r"|\+{2,4} (?![ab]/)\S"
     r"|\[?\d{4}-\d\d-\d\d[ T]\d\d:\d\d|\[?\d\d:\d\d:\d\d|[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d|\[ *\d+\.\d+\]"
     r"|[\w.]*(?:Error|Exception|Warning): |\[?(?:ERROR|WARN(?:ING)?|INFO|DEBUG|TRACE|FATAL)\b[\]: ]"
-    r"|[\w./\\-]+\.\w{1,4}:\d+[:)]|(?:fatal )?error(?:\[\w+\])?: |Caused by: "
+    r"|[\w./\\-]+\.\w{1,4}:\d+[:)]|(?:(?:fatal )?error|warning)(?:\[\w+\])?: |Caused by: "
     r"|Error \[\S+\] |Error (?:in|using) (?:==> |\w*[_(]|\w+ \(line)|\?\?\? |\d+ +\S+ +0x[0-9a-f]{6}"
 )
 _CODE = re.compile(
@@ -18,7 +18,7 @@ _CODE = re.compile(
     r"|from [\w.]+ import |sudo \S+ \S|\[[a-z_.-]+\]$|\[DEFAULT\]|%+ |[{}]|//|/\*|\|.*\|$"
     r"|(?:for \w+ in|while|if) [^;]+; ?(?:do|then)\b"
 )
-_PROMPT = re.compile(r"(?:\$|>>>?|[a-z][\w.-]{1,20}[$>]|[\w.-]+@[\w.-]+:\S* ?[$#]|\[[\w.-]+@[^\]]+\][$#]) [\w./]")
+_PROMPT = re.compile(r"(?:\$|>>>?|[a-z][\w.-]{1,20}[$>]|[\w.-]+@[\w.-]+:\S* ?[$#>]|\[[\w.-]+@[^\]]+\][$#]) [\w./$]")
 _XML = re.compile(r"<[?/]?[\w:.-]+(?:\s[^<>]*)?>.*(?<=>)$|<[\w:.-]+ [\w:]+=")
 _COMMAND = re.compile(
     r"(?:apt(?:-get)?|brew|cargo|cat|cd|chmod|chown|cmake|conda|cp|curl|dnf|docker|echo|export|gem|git|grep|kubectl"
@@ -27,6 +27,8 @@ _COMMAND = re.compile(
     r"|yum) [^\s,]"
     r"|make$|(?:~?/|[A-Z]:\\)[\w./\\-]+$|\./\w|[a-z][\w.-]+(?: [a-z][\w-]*)? --?[a-z]"
 )
+_FLAGGED = re.compile(r"[a-z.][\w./-]+(?: [^\s-]\S*){0,3}(?: --?[a-zA-Z]\S*(?: [^\s-]\S*){0,2}){3}")
+_TAG = re.compile(r"\[[a-z][\w-]{1,20}\] +\S")
 _ENDS_SENTENCE = (*(f"{letter}." for letter in "abcdefghijklmnopqrstuvwxyz"), "?", "!", ":", ",")
 _ERROR = re.compile(
     r"\b(?:error|exception|fatal|panic\w*|traceback|segmentation fault|denied|refused|timed out|not found|no such)\b"
@@ -35,11 +37,9 @@ _ERROR = re.compile(
 )
 _NOT_BARE = re.compile(r"[-*+] |\d{1,2}[.)] |https?:|\[|[A-Z][a-z]+(?: [A-Za-z]+)*$|[a-z]+(?: [a-z]+){2}")
 _PERSONAL = re.compile(r"\b(?:I|[Ww]e|[Mm]y)\b|\?$")
-_TO_THE_READER = re.compile(
-    r"(?:Warning|WARNING):? (?i:this|it|that|do|don't|you|doing|running|only|make sure|back|never)\b"
-)
+_TO_THE_READER = re.compile(r"(?i:warning):? (?i:this|it|that|do|don't|you|doing|running|only|make sure|back|never)\b")
 _NAMES_A_PLACE = re.compile(r"[\w./\\-]+\.\w{1,4}:\d+(?::\d+)? [a-z]|//?\w\S* [a-z]")
-_LISTED = re.compile(r"(?:\d{1,2}[.)] +[A-Z][a-z]+ [\w\"']|[-*] +[A-Z][a-z]+ [a-z]+ [a-z])[^={}]*$")
+_LISTED = re.compile(r"(?:\d{1,2}[.)] +[A-Z][a-z]+ [\w\"']|[-*] +(?:[A-Z][a-z]+|\S+ [a-z]+) [a-z]+ [a-z])[^={}]*$")
 _SYNTAX = re.compile(r"[;{]$|\w\(.*\)[,:]?$|^[\w.\[\]\"'$:-]+ ?[+:]?= ?\S")
 _SYMBOL = re.compile(r"[^\w\s.,'?!’-]|[\d_]")
 _LINKS_AND_SPANS = re.compile(
@@ -53,8 +53,14 @@ _SMALL_WORD = re.compile(
 
 
 def is_command(line: str) -> bool:
-    """Whether the line is a path or a call of a well-known program, and no sentence that starts with its name."""
-    return bool(_COMMAND.match(line)) and not _SMALL_WORD.search(line) and not line.endswith(_ENDS_SENTENCE)
+    """Whether the line is a path or a call of a program, and no sentence that starts with a program's name."""
+    known = _COMMAND.match(line) and not _SMALL_WORD.search(line)
+    return bool(known or (_FLAGGED.match(line) and not looks_spoken(line))) and not line.endswith(_ENDS_SENTENCE)
+
+
+def is_tagged(line: str) -> bool:
+    """Whether the line opens as those of a build's log do, with the task's name in brackets."""
+    return bool(_TAG.match(line))
 
 
 def is_prompt(line: str) -> bool:

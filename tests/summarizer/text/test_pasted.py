@@ -87,3 +87,31 @@ def test_a_ticked_list_does_not_read_as_still_to_do():
 )
 def test_what_follows_is_kept_as_written(body, kept):
     assert kept in shown(body, "hang")
+
+
+@pytest.mark.parametrize(
+    ("body", "kept"),
+    [
+        ("It hangs with:\nbin/edit open notes.txt -input in -mode fast -log off\nThen nothing happens.", "off\n  ```"),
+        (
+            "It hangs with:\n[lint] a.c:3: x=1; {y} [z]\n  [build] the target was not set, and it is stale",
+            "stale\n  ```",
+        ),
+        ("It hangs here:\nana@box:/tmp> $EDITOR notes\nana@box:/tmp> echo $?\n7", "7\n  ```"),
+        ("These hang:\n1. eval\n2. new Reader()\n3. with blocks", "\n  2. new Reader()\n"),
+    ],
+)
+def test_a_row_is_told_by_the_rows_beside_it(body, kept):
+    assert kept in shown(body, "hang", "bugzilla")
+
+
+def test_quoted_output_is_output_from_its_first_row():
+    body = "The editor hangs on start:\n\n> Loaded plugins\n> error: cannot lock notes.txt"
+    assert "```\n  Loaded plugins\n  error: cannot" in shown(body, "hangs", description=True)
+
+
+@pytest.mark.parametrize("heading", ["h3. Test case", "h5.Actual results:", "5. What did you see instead?"])
+def test_a_heading_is_in_no_sentence(heading):
+    body = f"The editor hangs on save\n\n{heading}\nThe window turns grey."
+    assert shown(body, "hangs", description=True) == "The editor hangs on save"
+    assert shown(body, "grey", description=True) == "The window turns grey."
