@@ -23,7 +23,8 @@ _LIVE = re.compile(
     (?<![\w/.-]) (?P<repository>{_REPOSITORY})? (?:\#|\bGH-) (?P<number>[0-9]+) \b
     | (?:(?<![\w/.-])[\w/.-]+)? (?:\#[0-9]\w*|@[\w-]+(?:[./][\w-]+)*) | GH-[0-9]+
     | (?<![0-9a-z]) [0-9a-f]{{8}} (?:-[0-9a-f]{{4}}){{3}} -[0-9a-f]{{12}} (?![0-9a-z])
-    | (?<![0-9a-z]) (?=[a-f]{{0,39}}[0-9]) [0-9a-f]{{7,40}} (?![0-9a-z])
+    | (?:(?<![\w.+-]) [\w.+-]{{0,60}}? [_.+-])?    # A name that holds a hash is kept in one piece.
+      (?<![0-9a-z]) (?=[a-f]{{0,39}}[0-9]) [0-9a-f]{{7,40}} (?![0-9a-z]) (?:[_.+-][0-9a-z]+){{0,20}}
     | :(?:x|\w{{0,30}}(?:check|multiplication|cross_mark)\w{{0,30}}):    # emoji that would pass for our marks
     """,
     re.IGNORECASE | re.VERBOSE,

@@ -29,9 +29,10 @@ _POINTS_ON = re.compile(
 _PASTE = r"(?:error|exception|message|output|log|warning|(?:stack ?)?trace|code|script|command|program|snippet)s?"
 _ANNOUNCES_PASTE = re.compile(
     rf"\b(?:following|below|(?:this|here) is (?:the|my|an?)) (?:\w+ ){{0,2}}{_PASTE}\b|\b{_PASTE} below\b"
-    r"|\brun (?:the|this) command\W*$",
+    r"|\brun (?:the|this) command\W*$|\b(?:following|below) (?:is|are)\b",
     re.I,
 )
+_KEY = re.compile(r"[A-Z]{2,20}-[0-9]{1,9}\.")
 _TRIED = re.compile(r"(?:I|We)(?:['’]ve| have| also| just| then)* (?:tried|attempted)\b")
 _RESULT = re.compile(r"\b(?:but|however|and (?:it|that|got|get)|still|works?|worked|fail\w*|no|not|without)\b", re.I)
 _GREETING = re.compile(r"(?:hi|hello|hey|dear|greetings)\b(?: \S+){0,2} ?[,:]?$", re.I)
@@ -125,6 +126,11 @@ _READ = 600
 
 def is_finished(text: str) -> bool:
     return bool(_END.search(text[-30:])) and not breaks_off(text)
+
+
+def is_key(text: str) -> bool:
+    """Whether it is only a report's key, such as opens a commit's subject."""
+    return bool(_KEY.fullmatch(text))
 
 
 def is_lead_in(text: str) -> bool:

@@ -39,6 +39,11 @@ class Passage:
         """False if it only points at a snippet or table."""
         return self.quotation.text != CUT
 
+    @property
+    def ragged(self) -> bool:
+        """Whether it is of a kind that often reads as broken, so that another is to be preferred."""
+        return self.thought.goes_on or self.thought.tangled
+
     def may_stand(self, section: Section, thread: Thread, *, vouched: bool) -> bool:
         """Whether the trust rules let it be a line there. What it links to or leaves in its comment counts too."""
         comment, parsed, text = self.source.comment, self.source.parsed, self.quotation.text

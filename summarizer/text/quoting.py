@@ -190,7 +190,7 @@ def _joined(body: str, pieces: list[_Piece], thought: Thought) -> Quotation:
         text += _between(body, before, piece) if before else ""
         code += [(len(text), len(text + piece.text))] * piece.unfenced
         text += piece.text
-    if thought.part_of_list and not text.endswith(CUT):
+    if (thought.part_of_list or thought.goes_on) and not text.endswith(CUT):
         return Quotation(
             "text",
             text + ("\n" if last.unit and last.unit.kind != "text" else " ") + CUT,
@@ -208,7 +208,7 @@ def _between(body: str, before: _Piece, piece: _Piece) -> str:
     gap = gap.strip() if _MARKUP.fullmatch(gap) else CUT
     gap = "" if gap == CUT and (before.text.endswith(CUT) or piece.text.startswith(CUT)) else gap
     one, other = before.unit, piece.unit
-    if piece.omitted or (before.omitted and other and other.bullet is None):
+    if piece.omitted or (before.omitted and other and other.bullet is None and other.kind == "text"):
         return " "
     if one and other and one.kind == other.kind == "text" and other.bullet is None and gap in ("", CUT):
         line_ends = body.count("\n", before.end, piece.start)

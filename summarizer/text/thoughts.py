@@ -39,6 +39,10 @@ class Thought:
     """Where that list stops."""
     announces: Omitted | None
     """What it leads into and does not hold."""
+    goes_on: bool
+    """A limit on it, or more of its rows, stands right below it."""
+    tangled: bool
+    """Prose and unfenced code take turns in it, where one is often mistaken for the other."""
 
 
 class Thoughts:
@@ -96,7 +100,7 @@ class Thoughts:
         if unit.kind != "text" or cues.is_link(unit.text):
             return not cues.is_finished(before.text) or cues.points_on(before.text)
         if cues.is_finished(before.text):
-            if before.block == unit.block and cues.tells_of_a_try(before.text):
+            if before.block == unit.block and (cues.tells_of_a_try(before.text) or cues.is_key(before.text)):
                 return True
             rows = before.block != unit.block and cues.may_be_output(before.text) and cues.may_be_output(unit.text)
             return same_paragraph and (rows or (self._resumes(at) and cues.ends_in_doubt(before.text)))
@@ -137,11 +141,36 @@ class Thoughts:
             opens = self._units[start].bullet is not None or cues.is_greeting(self._units[start - 1].text)
             if self.adjoins(start) and not opens and not self.leans_on_nothing(range(start, stop)):
                 start = self._closed(start - 1, start - 1).start
-        following = self._units[stop] if self.adjoins(stop) else None
-        last = self._units[stop - 1]
-        if following and (following.block == last.block or last.kind == "code") and cues.qualifies(following.text):
-            stop += 1
-        return self._closed(start, stop - 1)
+        return self._closed(start, stop - 1 + self._limits(stop))
+
+    def _limits(self, at: int) -> bool:
+        """Whether this unit puts a limit on the one before it."""
+        if not self.adjoins(at):
+            return False
+        before, unit = self._units[at - 1 : at + 1]
+        return (unit.block == before.block or before.kind == "code") and cues.qualifies(unit.text)
+
+    def _is_next_row(self, at: int) -> bool:
+        """Whether this unit opens the line right below the one before it, and no fence or list parts them."""
+        if not self.adjoins(at):
+            return False
+        before, unit = self._units[at - 1 : at + 1]
+        plain = not before.within and not unit.within and unit.step is None and unit.block != before.block
+        return plain and self._body.count("\n", before.end, unit.start) == 1
+
+    def _has_more_rows(self, run: range) -> bool:
+        """Whether it stops amid the rows that stand below a lead-in, or in what was pasted."""
+        if not self._is_next_row(run.stop):
+            return False
+        last, below = self._units[run[-1]], self._units[run.stop]
+        if last.kind != "text":
+            return not cues.is_finished(below.text) and not cues.is_lead_in(below.text)
+        return any(cues.is_lead_in(self._units[at].text) and self._is_next_row(at + 1) for at in run[-_MOST_NOTES:])
+
+    def _is_tangled(self, run: range) -> bool:
+        pasted = [at for at in run[:50] if self._units[at].kind != "text" and not self._units[at].within]
+        resumed = (self._is_next_row(at + 1) for at in pasted if at + 1 in run)
+        return len({self._units[at].block for at in pasted}) > 1 or any(resumed)
 
     @cached_property
     def _lists(self) -> dict[int, range]:
@@ -220,6 +249,8 @@ class Thoughts:
             part_of_list=whole is not None and (run.start > whole.start or run.stop < whole.stop),
             reach=whole.stop if whole else run.stop,
             announces=(follows if unfinished else None) or self._paste_left_out(run, text),
+            goes_on=run.stop not in closed and (self._limits(run.stop) or self._has_more_rows(run)),
+            tangled=self._is_tangled(run),
         )
 
     def _paste_left_out(self, run: range, text: str) -> Omitted | None:

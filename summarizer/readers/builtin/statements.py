@@ -46,7 +46,8 @@ def reading_of(prediction: Prediction, verifier: Verifier, request: Request) -> 
         seeds.append((unit, max(_CAUSE, _SOLUTION, key=lambda kind: prediction.wrong[unit, kind])))
     pinned = {
         number: lines.around(
-            (unit, int(good[unit].argmax())) for unit in _best(good.max(1) * (numbers == number), _PIN_SEEDS)
+            [(unit, int(good[unit].argmax())) for unit in _best(good.max(1) * (numbers == number), _PIN_SEEDS)],
+            ragged=True,
         )
         for number in request.pinned
     }
@@ -93,7 +94,7 @@ class _Lines:
         self._passages = Passages(prediction.graph.discussion)
         self._follows = cache(self._passages.follows)
 
-    def around(self, seeds: Iterable[tuple[int, int]]) -> list[Statement]:
+    def around(self, seeds: Iterable[tuple[int, int]], *, ragged: bool = False) -> list[Statement]:
         """The likeliest lines that hold each unit, for the position in `FACTS` that comes with it."""
         found: dict[tuple[range, int], Statement] = {}
         for unit, kind in seeds:
@@ -101,7 +102,9 @@ class _Lines:
             fitting = (
                 (run, passage)
                 for run in runs
-                if (passage := self._passages.of(run)) and passage.words <= self._max_words
+                if (passage := self._passages.of(run))
+                and passage.words <= self._max_words
+                and (ragged or not passage.ragged)
             )
             for run, passage in islice(fitting, _RUNS_PER_SEED):
                 if (passage.units, kind) not in found:

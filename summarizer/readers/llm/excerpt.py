@@ -78,7 +78,7 @@ def _flagged(entries: list[Entry], discussion: Discussion) -> Iterator[Entry]:
 def _flag(passage: Passage, thread: Thread) -> str:
     if not passage.may_stand("status" if passage.source.comment.number else "problem", thread, vouched=False):
         return " [barred]"
-    return " [partial]" if passage.quotation.omitted else " [leans]" * passage.dangles
+    return " [partial]" if passage.quotation.omitted or passage.thought.goes_on else " [leans]" * passage.dangles
 
 
 def _header(comment: Comment, reporter: str | None) -> str:

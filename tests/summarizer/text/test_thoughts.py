@@ -146,3 +146,30 @@ def test_an_announced_log_that_is_left_out_is_named():
 def test_a_numbered_link_stays_with_its_sentence():
     body = "The steps are in [1] for now. More will come.\n\n[1] https://example.org/steps"
     assert "https://example.org/steps" in shown(body, "The steps", "bugzilla")
+
+
+def test_a_limit_that_does_not_fit_leaves_a_cut_mark():
+    body = f"A named pipe is enough to mend it. However, {'that fails now and then, and ' * 13}so on."
+    assert shown(body, "named pipe") == "A named pipe is enough to mend it. \\[…\\]"
+    assert passage(body, "named pipe").ragged
+
+
+def test_rows_below_a_lead_in_do_not_end_unmarked():
+    body = "Two commits brought it:\nED-31. Save in the background.\nED-32. Drop the lock."
+    assert shown(body, "Two commits", "bugzilla").endswith("ED-31. Save in the background. \\[…\\]")
+
+
+def test_prose_and_unfenced_code_by_turns_are_ragged():
+    once = "It hangs with:\n$ edit notes.txt"
+    assert not passage(once, "hangs", "bugzilla").ragged
+    assert passage(f"{once}\nand then it stops at:\n$ edit --save", "hangs", "bugzilla").ragged
+
+
+def test_a_fence_after_a_log_that_is_left_out_stays_a_fence():
+    log = "".join(f"  at org.edit.Save.run(Save.java:{row})\n" for row in range(9))
+    line = shown(f"It is caught on this path:\n```\n{log}```\n\n```\ncatch (Busy e) {{}}\n```", "is caught")
+    assert line.endswith("\n  ```\n  catch (Busy e) {}\n  ```")
+
+
+def test_a_name_that_holds_a_hash_stays_in_one_piece():
+    assert "`job_200807182151_0100`" in shown("The folder of job_200807182151_0100 is lost.", "folder")
