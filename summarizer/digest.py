@@ -30,7 +30,7 @@ class Row:
 
 
 def row_of(request: Request, summary: Summary, since: datetime | None = None) -> Row:
-    """`summary` is by the `brief` method."""
+    """`summary` is by the `brief` method, for a request with `triage`."""
     objection = objection_to_closing(request, summary)
     group = _group(request, summary, objection)
     source = summary.known.comment if summary.known and summary.known.stage == group else None

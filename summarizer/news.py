@@ -20,7 +20,11 @@ class News:
     outcome: bool | None
     """Whether the outcome has changed. None if the report is closed, and does not say since when."""
     comments: tuple[int, ...]
-    """The new comments, without votes, nudges and bots' notices."""
+    """The new ones of those that `Thread.replies` counts, so never the description or a bot's."""
+    written: frozenset[int]
+    """All that are new, those two included."""
+    read_on: int | None
+    """The first that is more than a vote, a nudge or a bot's notice."""
 
     @property
     def found(self) -> bool:
@@ -36,30 +40,35 @@ def last_change(thread: Thread) -> datetime | None:
 def news_of(request: Request, summary: Summary, since: datetime) -> News:
     """`summary` is that of the whole thread, so that no line is news which a later comment overturned."""
     thread, items = request.thread, list(summary.items)
-    new = {comment.number for comment in thread.comments if comment.created > since}
+    new = _written_after(thread, since)
     objection = objection_to_closing(request, summary) if new else None
     if objection and objection.item and not any(objection.comment in _comments(item) for item in items):
         items.append(objection.item)
     told = tuple(_with_new_words(item, new) for item in items if _is_news(item, new))
     problems = [item for item in items if item.section == "problem"]
     posts = (post.comment for post in (read_posts(thread) if new else ()))
-    said = tuple(one.number for one in posts if one.number in new and not (one.bot and one.number))
+    read_on = next((one.number for one in posts if one.number in new and not (one.bot and one.number)), None)
+    replies = tuple(one.number for one in thread.comments if one.number in new and one.number and not one.bot)
     context = problems[0] if problems and all(item.section != "problem" for item in told) else None
-    return News(since, told, context, _has_changed(thread, since), said)
+    return News(since, told, context, _has_changed(thread, since), replies, new, read_on)
+
+
+def _written_after(thread: Thread, since: datetime) -> frozenset[int]:
+    return frozenset(comment.number for comment in thread.comments if comment.created > since)
 
 
 def _comments(item: Item) -> set[int]:
     return {item.comment, *item.confirmed_by, *item.disputed_by}
 
 
-def _is_news(item: Item, new: set[int]) -> bool:
+def _is_news(item: Item, new: frozenset[int]) -> bool:
     """To tell the problem again is no news, unless the report itself is new."""
     if item.section in ("problem", "reproduction"):
         return 0 in new
     return not new.isdisjoint(_comments(item))
 
 
-def _with_new_words(item: Item, new: set[int]) -> Item:
+def _with_new_words(item: Item, new: frozenset[int]) -> Item:
     """A further confirmation is cited in place of the one that the reader has seen."""
     further = tuple(number for number in item.confirmed_by if number in new)
     if further and item.confirmation and item.confirmation.comment not in new:

@@ -94,6 +94,8 @@ class Request:
     standing: "Standing | None" = None
     """The summary that is on show. `brief` changes it only for news."""
     corrections: Corrections = Corrections()  # noqa: RUF009 (it is a tuple)
+    triage: bool = False
+    """Also give `Summary.known`, which a digest needs."""
 
     def __post_init__(self) -> None:
         opted_out = {comment.number for comment in self.thread.comments if comment.opted_out}
@@ -222,7 +224,7 @@ class Summary(BaseModel):
     unsolved: bool = False
     """The report is open, and neither its thread nor its tracker offers a fix or a workaround."""
     known: Known | None = Field(None, exclude=True)
-    """By all that the reader found, if it is sure."""
+    """By all that the reader found, if it is sure and `Request.triage` asks for it."""
     items: tuple[Item, ...]
     classified: bool = True
     """False if the sections only tell where a line is from: "problem" for the description, "status" for a reply."""

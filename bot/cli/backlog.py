@@ -114,7 +114,7 @@ class Backlog:
         return Preview(settings, llm.model if llm else None, policy, sized=True), llm
 
     def _rows(self, requests: Iterable[Request], preview: Preview, llm: Llm | None) -> Iterator[Row]:
-        wanted = (request for request in requests if self._is_wanted(request, preview.policy))
+        wanted = (replace(request, triage=True) for request in requests if self._is_wanted(request, preview.policy))
         for request, summary in summaries(
             wanted, preview.settings, llm, self._complain, percent=None, workers=self.workers, explain=self.explain
         ):

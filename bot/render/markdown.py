@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from bot.render.blocks import Block, Prose, Snippet
 from bot.render.commands import disarmed, may_command
 from bot.render.lines import Line
+from bot.render.page.inert import title_of
 from bot.render.references import defused
 from bot.render.spans import Span, merged, spans_of
 from summarizer.thread import Thread
@@ -28,7 +29,7 @@ def heading(text: str) -> str:
 
 def title(thread: Thread) -> str:
     """A heading that says which report follows, for output that stands apart from its thread."""
-    return f"### {_paragraph(spans_of(thread.title or thread.id, 'plain'), thread)}"
+    return f"### {_paragraph(spans_of(title_of(thread), 'plain'), thread)}"
 
 
 def phrase(spans: Iterable[Span], thread: Thread) -> str:

@@ -8,17 +8,14 @@ from rich.console import Console
 from rich.text import Text
 
 from bot.render import markdown, terminal
-from bot.render.lines import Cite, Line, href, lines_of
-from bot.render.outcome import outcome_spans
+from bot.render.lines import Cite, Line, lines_of
+from bot.render.outcome import state_of
+from bot.render.page.inert import address, title_of
 from bot.render.spans import Span, one_line
 from bot.render.wording import counted, day
 from summarizer.news import News
 from summarizer.summary import Summary
 from summarizer.thread import Thread
-
-
-def state_of(summary: Summary, thread: Thread) -> list[Span]:
-    return outcome_spans(summary.outcome, thread) if summary.outcome else [Span("own", thread.state.capitalize())]
 
 
 def headline(news: News) -> str:
@@ -27,7 +24,7 @@ def headline(news: News) -> str:
     if news.found:
         return f"News since {since}, from {comments}:" if news.comments else f"News since {since}:"
     undated = " The date of the closing is not known." * (news.outcome is None)
-    if news.comments:
+    if news.read_on is not None:
         return f"No sure news since {since}: no cause, fix, verdict or outcome stands out in {comments}.{undated}"
     return f"Nothing new since {since}.{undated}"
 
@@ -36,7 +33,7 @@ def print_news(news: News, summary: Summary, thread: Thread, console: Console) -
     cite: Cite = "link" if console.is_terminal else "phrase"
     context, lines = _lines(news, summary, thread, cite)
     facts = [*state_of(summary, thread), Span("own", ". "), Span("url", one_line(thread.url))]
-    rows = [Text(one_line(thread.title) or one_line(thread.id), "bold"), terminal.styled(facts, console)]
+    rows = [Text(title_of(thread), "bold"), terminal.styled(facts, console)]
     rows += [row for line in context for row in terminal.entry(line, console)]
     rows += [Text(), Text(headline(news), "bold" if news.found else "")]
     if news.outcome:
@@ -48,7 +45,7 @@ def print_news(news: News, summary: Summary, thread: Thread, console: Console) -
     for (section, heading), group in groupby(lines, lambda line: (line.item.section, line.heading)):
         rows += [Text(), Text(heading, f"bold {terminal.COLOURS.get(section, 'blue')}")]
         rows += [row for line in group for row in terminal.entry(line, console)]
-    if onward := _onward(news, thread):
+    if onward := _onward(news, thread, "url"):
         rows += [Text(), terminal.styled(onward, console)]
     console.print(Text("\n").join(rows), soft_wrap=True)
 
@@ -61,13 +58,15 @@ def news_markdown(news: News, summary: Summary, thread: Thread) -> str:
         parts.append(f"{markdown.heading('Outcome')}\n- {markdown.phrase(_outcome(summary, thread), thread)}")
     for heading, group in groupby(lines, lambda line: line.heading):
         parts.append("\n".join([markdown.heading(heading), *(markdown.entry(line, thread) for line in group)]))
-    return "\n\n".join(filter(None, [*parts, markdown.phrase(_onward(news, thread), thread)]))
+    return "\n\n".join(filter(None, [*parts, markdown.phrase(_onward(news, thread, "link"), thread)]))
 
 
 def news_record(news: News) -> dict[str, Any]:
     outcome = {} if news.outcome is None else {"outcome": news.outcome}
     context = {"context": news.context.model_dump(mode="json", exclude_none=True)} if news.context else {}
-    return {"since": timestamp(news.since), "found": news.found, "comments": list(news.comments)} | outcome | context
+    onward = {} if news.read_on is None else {"read_on": news.read_on}
+    always = {"since": timestamp(news.since), "found": news.found, "comments": list(news.comments)}
+    return always | onward | outcome | context
 
 
 def timestamp(moment: datetime) -> str:
@@ -87,9 +86,16 @@ def _outcome(summary: Summary, thread: Thread) -> list[Span]:
     return [*state_of(summary, thread), Span("own", when)]
 
 
-def _onward(news: News, thread: Thread) -> list[Span]:
-    first = next((one for one in thread.comments if one.number in news.comments), None)
-    if first is None:
+def _onward(news: News, thread: Thread, cite: Cite) -> list[Span]:
+    if news.read_on is None:
         return []
-    target = href(first.url)
-    return [Span("own", "Read on from "), Span("url", target) if target else Span("own", f"comment {first.number}")]
+    return [Span("own", "Read on from "), pointer_to(news.read_on, thread, cite)]
+
+
+def pointer_to(number: int, thread: Thread, cite: Cite) -> Span:
+    """Markdown needs a `link`: it takes a bare address for quoted text, which must not link to the tracker."""
+    url = address(next(comment.url for comment in thread.comments if comment.number == number))
+    name = f"comment {number}" if number else "the description"
+    if url is None or cite == "phrase":
+        return Span("own", name)
+    return Span("link", name, url) if cite == "link" else Span("url", url)

@@ -5,7 +5,7 @@ import re
 from bot.render.lines import href
 from bot.render.references import is_on_github
 from bot.render.spans import Span, one_line
-from summarizer.summary import Ending, Outcome
+from summarizer.summary import Ending, Outcome, Summary
 from summarizer.thread import Thread
 
 _WORDS: dict[Ending, tuple[str, str]] = {
@@ -19,6 +19,11 @@ _WORDS: dict[Ending, tuple[str, str]] = {
     "fix_merged": (", with a fix merged", " in "),
 }
 _MOST_TASKS = 5
+
+
+def state_of(summary: Summary, thread: Thread) -> list[Span]:
+    """The outcome, or with none the bare state."""
+    return outcome_spans(summary.outcome, thread) if summary.outcome else [Span("own", thread.state.capitalize())]
 
 
 def outcome_spans(outcome: Outcome, thread: Thread) -> list[Span]:

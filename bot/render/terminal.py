@@ -9,7 +9,8 @@ from rich.text import Text
 
 from bot.render.blocks import Snippet
 from bot.render.lines import NO_FIX, NOTHING_TO_QUOTE, Line, href, lines_of
-from bot.render.outcome import outcome_spans
+from bot.render.outcome import state_of
+from bot.render.page.inert import title_of
 from bot.render.reasons import MOST_JUDGMENTS, figures, stance
 from bot.render.spans import Span, one_line, spans_of
 from bot.render.wording import counted
@@ -29,9 +30,8 @@ _STYLES = {
 
 def print_summary(summary: Summary, thread: Thread, console: Console) -> None:
     """Print the thread's title and its summary. No escape sequence in the thread reaches the terminal."""
-    rows = [Text(one_line(thread.title) or one_line(thread.id), "bold")]
-    outcome = outcome_spans(summary.outcome, thread) if summary.outcome else [Span("own", thread.state.capitalize())]
-    facts = [Span("own", f"{counted(thread.replies, 'comment')}. "), *outcome, Span("own", ". ")]
+    rows = [Text(title_of(thread), "bold")]
+    facts = [Span("own", f"{counted(thread.replies, 'comment')}. "), *state_of(summary, thread), Span("own", ". ")]
     rows.append(styled([*facts, Span("url", one_line(thread.url))], console))
     lines = lines_of(summary, thread, "link" if console.is_terminal else "phrase")
     for (section, heading), group in groupby(lines, lambda line: (line.item.section, line.heading)):

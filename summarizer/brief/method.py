@@ -44,7 +44,8 @@ def summarize(reading: Reading, request: Request, tuning: Tuning = Tuning()) -> 
     chosen.sort(key=_place)
     items = tuple(line.item() for line in chosen)
     sure = _is_sure(chosen, tuning)
-    unsolved, known = _is_unsolved(items, reading, request), known_of(reading, request, tuning)
+    unsolved = _is_unsolved(items, reading, request)
+    known = known_of(reading, request, tuning) if request.triage else None
     summary = Summary(id=request.thread.id, sure=sure, topic=reading.topic, unsolved=unsolved, known=known, items=items)
     return explain(summary, chosen, reading, request) if request.explain else summary
 

@@ -9,11 +9,11 @@ from rich.console import Console
 from rich.text import Text
 
 from bot.render import markdown, terminal
-from bot.render.digest.wording import HEADINGS, NOTICE, Scope, facts_of, gap_in, lines_in, title_of
+from bot.render.digest.wording import HEADINGS, NOTICE, Scope, facts_of, gap_in, lines_in
 from bot.render.lines import Cite, Line
 from bot.render.news import news_record, timestamp
-from bot.render.page.inert import address
-from bot.render.spans import Span, spans_of
+from bot.render.page.inert import address, title_of
+from bot.render.spans import Span
 from summarizer.digest import Group, Row
 from summarizer.news import last_change
 
@@ -28,7 +28,7 @@ def print_rows(rows: Sequence[Row], scope: Scope, console: Console) -> None:
         for row in members:
             url = address(row.thread.url)
             facts = [*facts_of(row), *([Span("own", " · "), Span("url", url)] if url else [])]
-            text += [Text(), Text(title_of(row), "bold"), terminal.styled(facts, console)]
+            text += [Text(), Text(title_of(row.thread), "bold"), terminal.styled(facts, console)]
             text += [each for line in _labelled(row, cite) for each in terminal.entry(line, console)]
             text += [Text("  - ") + terminal.styled(gap, console)] if (gap := gap_in(row, cite)) else []
     if closing := _closing(rows, scope):
@@ -45,8 +45,7 @@ def digest_markdown(rows: Sequence[Row], scope: Scope) -> str:
             facts = [*facts_of(row), *([Span("own", " · "), Span("link", "report", url)] if url else [])]
             entries = [markdown.entry(line, thread) for line in _labelled(row, "link")]
             entries += [f"- {markdown.phrase(gap, thread)}"] if (gap := gap_in(row, "link")) else []
-            title = markdown.phrase(spans_of(title_of(row), "plain"), thread)
-            parts += [f"### {title}", markdown.phrase(facts, thread), "\n".join(entries)]
+            parts += [markdown.title(thread), markdown.phrase(facts, thread), "\n".join(entries)]
     return "\n\n".join(filter(None, [*parts, _closing(rows, scope)]))
 
 
@@ -57,7 +56,7 @@ def record_of(row: Row) -> dict[str, Any]:
     record = {
         "id": thread.id,
         "url": address(thread.url),
-        "title": title_of(row),
+        "title": title_of(row.thread),
         "group": row.group,
         "source": row.source,
         "state": thread.state,

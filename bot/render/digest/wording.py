@@ -6,8 +6,8 @@ from datetime import datetime
 from typing import TypeVar
 
 from bot.render.lines import Cite, Line, lines_of
-from bot.render.news import state_of
-from bot.render.page.inert import address, shown
+from bot.render.news import pointer_to
+from bot.render.outcome import state_of
 from bot.render.spans import Span
 from bot.render.wording import counted, day
 from summarizer.digest import GROUPS, Group, Row
@@ -74,10 +74,6 @@ def place(row: Row) -> tuple[int, bool, float]:
     return GROUPS.index(row.group), not (row.news and row.news.found), -changed.timestamp() if changed else 0
 
 
-def title_of(row: Row) -> str:
-    return shown(row.thread.title) or shown(row.thread.id) or "Untitled report"
-
-
 def facts_of(row: Row) -> list[Span]:
     changed = last_change(row.thread)
     more = [counted(row.thread.replies, "comment"), *([f"changed {day(changed)}"] if changed else [])]
@@ -99,14 +95,8 @@ def gap_in(row: Row, cite: Cite) -> list[Span]:
     shown_from = [item.comment for item in (row.fix, row.grounds) if item]
     if row.source is None or row.source in shown_from or (row.fix and not row.objection):
         return []
-    url = address(next(comment.url for comment in row.thread.comments if comment.number == row.source))
-    name = f"comment {row.source}" if row.source else "the description"
-    where = Span("link", name, url) if url and cite == "link" else Span("own", name)
-    return [
-        Span("own", f"The {_GROUNDS.get(row.group, 'objection')} is not quoted here. See "),
-        where,
-        Span("own", "."),
-    ]
+    said = f"The {_GROUNDS.get(row.group, 'objection')} is not quoted here. See "
+    return [Span("own", said), pointer_to(row.source, row.thread, cite), Span("own", ".")]
 
 
 def _label(item: Item, row: Row) -> str:
@@ -122,16 +112,17 @@ def _label(item: Item, row: Row) -> str:
 def _news(news: News) -> str:
     if kinds := list(dict.fromkeys(_kinds(news))):
         return f"new: {', '.join(kinds)}"
-    return f"{counted(len(news.comments), 'new comment')}, no sure news" if news.comments else "no news"
+    return "no news" if news.read_on is None else f"{counted(len(news.comments), 'new comment')}, no sure news"
 
 
 def _kinds(news: News) -> Iterator[str]:
     for item in news.items:
+        is_old = item.comment not in news.written
         if item.section in ("problem", "reproduction"):
             yield "problem"
-        elif item.section == "disputed" or (item.comment not in news.comments and item.disputed_by):
+        elif item.section == "disputed" or (is_old and item.disputed_by):
             yield "dispute"
-        elif item.comment not in news.comments and item.confirmed_by:
+        elif is_old and item.confirmed_by:
             yield "confirmation"
         else:
             yield _LABELS[item.section].lower()

@@ -12,7 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from bot.render import lines, reasons
 from bot.render.page.events import told
-from bot.render.page.inert import address, shown, site
+from bot.render.page.inert import address, shown, site, title_of
 from bot.render.page.view import View
 from bot.render.wording import counted, day
 from summarizer.summary import Summary
@@ -48,6 +48,7 @@ def templates() -> Environment:
         "address": address,
         "shown": shown,
         "site": site,
+        "title_of": title_of,
         "told": told,
         "hue": lambda name: crc32(name.encode()) % _HUES,
         "day": day,

@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 
 from bot.render.lines import href
 from bot.render.spans import Span, one_line
+from summarizer.thread import Thread
 from summarizer.trust.secrets.check import is_sensitive, secret_spans
 
 MASK = "•••"
@@ -16,6 +17,10 @@ def shown(text: str) -> str:
     for start, end in reversed(secret_spans(line)):
         line = line[:start] + MASK + line[end:]
     return line
+
+
+def title_of(thread: Thread) -> str:
+    return shown(thread.title) or shown(thread.id) or "Untitled report"
 
 
 def address(url: str) -> str | None:

@@ -11,8 +11,9 @@ function showNews(moment) {
     const citedBy = (line) => [line.dataset.comment, ...all(".tally a, .note > a", line).map((link) => link.hash.slice(1))];
     const [comments, events] = [mark(".comment", isNew), mark(".event", isNew)];
     const lines = mark(".line", (line) => citedBy(line).some((id) => isNew(document.getElementById(id))));
-    const counts = [comments.length && counted(comments.length, "comment"), events.length && counted(events.length, "event")];
-    const told = counts.filter(Boolean).join(" and ");
+    const [isNewReport, replies, bots] = ["description", "reply", "bot"].map((kind) => comments.filter((one) => one.dataset.kind === kind).length);
+    const counts = [[replies, "comment"], [bots, "bot notice"], [events.length, "event"]].map(([count, noun]) => count && counted(count, noun));
+    const told = new Intl.ListFormat("en-GB").format([isNewReport && "The report", ...counts].filter(Boolean));
     const changed = lines.length ? `news in ${counted(lines.length, "line")} of the summary` : "no news in the summary";
 
     const news = report.querySelector(".news");

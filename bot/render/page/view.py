@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from bot.render.blocks import Prose
 from bot.render.lines import Line, lines_of
-from bot.render.outcome import outcome_spans
+from bot.render.outcome import state_of
 from bot.render.page.blocks import Block, blocks_of
-from bot.render.page.inert import MASK, gives_away, shown
+from bot.render.page.inert import MASK, gives_away, shown, title_of
 from bot.render.page.pieces import Piece, pieces_of
 from bot.render.spans import Span, spans_of
 from bot.render.wording import counted
@@ -48,9 +48,7 @@ class View:
         if summary.units is None:
             raise InputError(f"A page needs the explanation of thread {thread.id}: summarize it with explain=True.")
         self.thread, self.summary = thread, summary
-        self.title = shown(thread.title) or shown(thread.id) or "Untitled report"
-        said = outcome_spans(summary.outcome, thread) if summary.outcome else []
-        self.outcome = said or [Span("own", thread.state.capitalize())]
+        self.title, self.outcome = title_of(thread), state_of(summary, thread)
         self.comments = {comment.number: comment for comment in thread.comments}
         self.names = {one.number: _name(one.name, one.author) for one in thread.comments}
         self.bodies: dict[int, Block] = {}

@@ -76,6 +76,22 @@ def test_no_news_is_said_plainly_and_is_sure_only_if_nothing_was_said(run, saved
     assert (record["items"], record["news"]["found"], record["news"]["comments"]) == ([], False, [])
 
 
+def test_both_commands_count_the_comments_of_a_new_report_alike(run, saved):
+    file, since = saved(report(CAUSE, ("cy", "+1"), (*REMARK, {"bot": True}), REMARK)), after(-1).isoformat()
+    assert "from 3 new comments" in run("summarize", file, "--since", since)[1]
+    [row] = records(run("digest", file, "--since", since, "--min-comments", 1, "--format", "json")[1])
+    assert (row["comments"], row["news"]["comments"], row["news"]["read_on"]) == (3, [1, 2, 4], 0)
+
+
+@pytest.mark.parametrize("site", ["git.example.org", "github.com"])
+def test_read_on_is_a_link_to_the_first_new_comment_that_says_something(run, saved, tmp_path, site):
+    file = tmp_path / saved(report(CAUSE, ("cy", "+1"), REMARK))
+    file.write_text(file.read_text().replace("git.example.org", site))
+    url, options = f"https://{site}/acme/editor/issues/7#issuecomment-903", (file, "--since", after(1).isoformat())
+    assert f"Read on from [comment 3]({url})\n" in run("summarize", *options, "--format", "markdown")[1]
+    assert f"Read on from {url}\n" in run("summarize", *options)[1]
+
+
 @pytest.mark.parametrize("command", ["summarize", "digest"])
 @pytest.mark.parametrize("since", ["", "soon", "2024", "03/04/2024", "2024-13-01", "2999-01-01"])
 def test_a_date_that_is_unclear_or_in_the_future_is_refused(run, saved, command, since):
@@ -121,11 +137,12 @@ def test_the_built_in_reader_is_not_sure_where_it_overlooks_a_fix_and_lists_rest
     assert (code, len(rows), rows["t0"]["group"], rows["t0"]["restricted"]) == (0, 1 + len(EXAMPLES), "unsure", True)
 
 
-def test_a_title_stays_text_and_gives_no_secret_away(run, saved):
+@pytest.mark.parametrize("command", [["digest", "--min-comments", 1], ["summarize"], ["summarize", "--since", "7d"]])
+def test_a_title_stays_text_and_gives_no_secret_away(run, saved, command):
     titles = ["@ana [x](https://evil.example) <img src=x> \x1b[31m", f"token ghp_{'aB3x' * 9}"]
     file = saved(*(report(CAUSE).model_copy(update={"title": title}) for title in titles))
     for output in ("text", "json", "markdown"):
-        text = run("digest", file, "--min-comments", 1, "--format", output)[1]
+        text = run(*command, file, "--format", output)[1]
         assert "ghp_" not in text
         assert "\x1b" not in text
     assert " <img" not in text

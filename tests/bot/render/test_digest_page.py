@@ -17,7 +17,8 @@ THREADS = {"Saving hangs": report(FIX, WORKS), "Printing hangs": report(CAUSE), 
 @pytest.fixture(scope="module")
 def file(tmp_path_factory):
     file = tmp_path_factory.mktemp("digest") / "digest.html"
-    requests = [Request(each.model_copy(update={"title": title}), explain=True) for title, each in THREADS.items()]
+    threads = (each.model_copy(update={"title": title}) for title, each in THREADS.items())
+    requests = [Request(each, explain=True, triage=True) for each in threads]
     with Endpoint() as endpoint:
         summaries = list(Summarizer(llm=Llm(url=endpoint.url, model="m")).summarize(requests))
     file.write_text(render_digest(map(row_of, requests, summaries), Scope()), "utf-8")

@@ -150,6 +150,12 @@ def test_colour_codes_stay_whole():
     assert thread.comments[-1].body == "It \x1b[31mfailed\x1b[0m."
 
 
+@pytest.mark.parametrize(("declared", "name"), [("", "Ana M\ufffdller"), (' encoding="ISO-8859-1"', "Ana Müller")])
+def test_latin_1_is_read_only_where_it_is_declared(declared, name):
+    (thread,) = read(export().replace('"1.0"', f'"1.0"{declared}'), "iso-8859-1")
+    assert thread.comments[0].known_as == name
+
+
 @pytest.mark.parametrize("encoding", ["utf-16", "iso-8859-1", "windows-1252"])
 def test_a_control_character_is_passed_over_in_other_encodings(encoding):
     text = export().replace('"1.0"', f'"1.0" encoding="{encoding}"').replace("Hang", "Ha\x08ng")

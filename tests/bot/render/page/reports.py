@@ -60,6 +60,7 @@ def report(thread=THREAD, items=ITEMS, importance=range):
             for at, unit in enumerate(units)
             if unit.comment == item.comment and " ".join(texts[at].split())[:20] in " ".join(item.text.split())
         ]
+        or [at for at, unit in enumerate(units) if unit.comment == item.comment]
         for item in summary.items
     }
     return thread, explained(

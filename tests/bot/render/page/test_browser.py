@@ -140,7 +140,7 @@ def test_what_is_new_since_a_date_is_marked_and_the_reader_can_pick_another(visi
     ]
     expect(page.locator(".new-tag:visible")).to_have_text(["3 new"])
     page.get_by_label("New since").first.fill("2024-02-29")
-    expect(first).to_have_text("8 comments and 3 events, with news in 3 lines of the summary.")
+    expect(first).to_have_text("The report, 7 comments and 3 events, with news in 3 lines of the summary.")
     page.reload()
     page.get_by_role("link", name="Read what is new").first.click()
     expect(page.locator("#r1-c0")).to_be_in_viewport()

@@ -23,7 +23,7 @@ texts = st.lists(st.sampled_from(PIECES) | st.sampled_from(MARKUP), max_size=12)
 TAGS = """main article header section footer div span p h1 h2 h3 ul ol li a b i q bdi code pre blockquote
 time label input del sub sup table tr td th"""
 ATTRIBUTES = """class id dir href rel tabindex hidden datetime aria-label aria-hidden role title value type min max
-checked disabled autocomplete data-turn data-line data-marker data-units data-quoted data-comment data-site"""
+checked disabled autocomplete data-turn data-line data-marker data-units data-quoted data-comment data-kind data-site"""
 TOKEN = "ghp_" + "a1B2c3D4" * 5
 
 
