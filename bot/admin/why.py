@@ -68,10 +68,10 @@ def _as_recorded(record: Record, now: datetime) -> Iterator[str]:
 
 
 def _unheeded(commands: Iterable[CommandRecord]) -> Iterator[str]:
-    """The latest commands that were not carried out."""
+    """The latest commands that were not carried out, took nothing out or no longer hold."""
     failed = [each for each in commands if each.url and (each.mistake or each.status in _IGNORED)]
     if failed:
-        yield "  Commands that were not carried out"
+        yield "  Commands that did not do all that they say"
     for each in sorted(failed, key=lambda each: each.at)[-_MOST_COMMANDS:]:
         reason = MISTAKES[each.mistake] if each.mistake else _IGNORED[each.status]
         yield f"    {each.at:%Y-%m-%d %H:%M} UTC  {each.url}: {reason}"

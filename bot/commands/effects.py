@@ -35,6 +35,14 @@ class Effect:
     """Those that it pins or drops whole."""
     corrections: Corrections = Corrections()  # noqa: RUF009 (it is a tuple)
     mistake: Mistake | None = None
+    reworded: frozenset[int] = frozenset()
+    """The comments that a pin has lost by an edit."""
+
+    @property
+    def about(self) -> set[int]:
+        """The numbers of the comments that it pins or drops, whole or in part."""
+        whole = (each.number for each in self.comments)
+        return {*whole, *self.reworded, *(each.comment for each in self.corrections.displaced)}
 
     @property
     def void(self) -> bool:
@@ -77,7 +85,8 @@ class Effects:
         unedited = [each for each in found if not _edited_since(each, ask)]
         willing = tuple(each for each in unedited if each.number not in unwilling)
         mistake = "edited" if unedited != found else "opted_out" if len(willing) < len(found) else mistake
-        return Effect(verb, willing, mistake=mistake)
+        reworded = frozenset(each.number for each in found if each not in unedited)
+        return Effect(verb, willing, mistake=mistake, reworded=reworded)
 
     def _take_out(self, verb: Verb, quote: str, ask: Ask) -> Effect:
         fix_known = verb == "drop" and NO_FIX.rstrip(".") in quote
@@ -87,7 +96,7 @@ class Effects:
         return Effect(verb, (), corrections, None if all(found) and any(corrections) else "no_words")
 
     def _meant(self, line: Quoted, ask: Ask) -> list[Words]:
-        """The words to take out. Their author does not bring them back by rewording them."""
+        """The quoted words, or what their author has made of them since. So rewording undoes no drop."""
         words = [each for match in self._matches(line, ask) for each in match.words]
         earlier = [each for each in self.thread.comments if each.number < ask.number]
         edited = {each.number: each for each in earlier if _edited_since(each, ask)}
@@ -99,9 +108,11 @@ class Effects:
         return [each for each in most_like(line.text, earlier, self.thread) if each.comment in edited]
 
     def _pin(self, quote: str, section: Section, ask: Ask) -> Effect:
-        results = [self._pinned(line, section, ask) for line in lines_in(quote)] or ["no_words"]
-        pins = tuple(each for each in results if isinstance(each, Pin))
-        return Effect("pin", (), Corrections(pins), next((each for each in results if isinstance(each, str)), None))
+        results = {line: self._pinned(line, section, ask) for line in lines_in(quote)}
+        pins = tuple(each for each in results.values() if isinstance(each, Pin))
+        mistake = next((each for each in results.values() if isinstance(each, str)), None) if results else "no_words"
+        edited = (each for line, result in results.items() if result == "edited" for each in self._meant(line, ask))
+        return Effect("pin", (), Corrections(pins), mistake, frozenset(each.comment for each in edited))
 
     def _pinned(self, line: Quoted, section: Section, ask: Ask) -> Pin | Mistake:
         # Whoever said it first is meant, and anyone can edit the same words into an older comment.
@@ -109,7 +120,7 @@ class Effects:
             self._matches(line, ask), key=lambda match: match.post.comment.edited or match.post.comment.created
         )
         if not found:
-            return "no_words"
+            return "edited" if self._meant(line, ask) else "no_words"
         if (comment := found[0].post.comment).opted_out:
             return "opted_out"
         if not _edited_since(comment, ask):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from typing import NamedTuple
 
 from bot.commands.effects import Effect
 from bot.commands.parse import Verb
@@ -13,6 +14,14 @@ from bot.store.record import CommandRecord, digest
 from summarizer.summary import Corrections, Item, Words
 
 _SCALES: dict[Verb, float] = {"short": 0.5, "long": 2}
+
+
+class Given(NamedTuple):
+    """One comment's commands, as they come out today."""
+
+    ask: Ask
+    effects: Sequence[Effect]
+    record: CommandRecord
 
 
 @dataclass(frozen=True)
@@ -33,8 +42,10 @@ class Orders:
     """When the last `reset` was written."""
     usage_by: int | None = None
     """The rank of whoever asked for the usage note, while that shows."""
+    given: tuple[Given, ...] = ()
+    """Each comment in which a maintainer gave commands."""
     failure: Failure | None = None
-    """What went wrong in the last comment in which a maintainer gave commands."""
+    """What the summary is to say went wrong with those."""
     asked: bool = False
     """Someone awaits an answer, so there is no lull to wait for."""
     summoned: bool = False
@@ -66,10 +77,7 @@ def obey(orders: Orders, ask: Ask, effects: Sequence[Effect], record: CommandRec
         return orders
     rank = rank_of(ask, maintainer=record.maintainer)
     if rank == MAINTAINERS:
-        places = (at for at, each in enumerate(effects, 1) if each.mistake == record.mistake and effects[1:])
-        orders = replace(
-            orders, failure=Failure(record.mistake, ask.url, next(places, None)) if record.mistake else None
-        )
+        orders = replace(orders, given=(*orders.given, Given(ask, effects, record)))
     # Strangers who use up a report's cap must not keep its reporter from stopping the bot.
     effects = [
         each for each in effects if not each.void and (record.status != "capped" or each.verb in ("off", "optout"))

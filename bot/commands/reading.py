@@ -1,7 +1,6 @@
 """Go through a report's commands in order. The bot and its previews share this."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from functools import cache
 
 from bot.commands.effects import Effect, Effects
@@ -37,8 +36,7 @@ def read_orders(
             for each in permitted(ask, orders.off_by, policy, maintainer=maintainer)
         ]
         record = record or admit(ask, results, maintainer)
-        # The summary must not point at a comment that its readers cannot see.
-        orders = obey(orders, ask, results, replace(record, mistake=None) if ask.hidden else record, policy)
+        orders = obey(orders, ask, results, record, policy)
         if record.status in ("pending", "queued"):
             pending[ask.comment] = record
     return orders, pending

@@ -1,5 +1,6 @@
 """The bot's comment: how it is written, and what can be told from one that was written before."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import groupby
@@ -7,9 +8,9 @@ from itertools import groupby
 from bot.render import markdown, plain
 from bot.render.lines import NO_FIX, NOTHING_TO_QUOTE, Line, href, lines_of
 from bot.render.marker import Number, is_intact, is_summary, signed, stamped, with_numbers
-from bot.render.mistakes import MISTAKES, Failure
+from bot.render.mistakes import MISTAKES, Failure, told
 from bot.render.outcome import outcome_spans
-from bot.render.readback import cited, entry_of, lost_sources, material, same_content
+from bot.render.readback import cited, entry_of, lost_sources, material, parts_of, same_content
 from bot.render.wording import counted
 from connectors.base import Dialect
 from summarizer.summary import Item, Section, Summary
@@ -26,7 +27,6 @@ _USAGE = """\
 `reset` undoes it all.
 - `/summarize optout` keeps your own words out of it.
 - `/summarize off` or `on` stops or resumes summaries here (maintainers and the reporter)."""
-_NOT_DONE = "was not carried out"
 _MOST_NEEDED_FIRST: list[Section] = ["solution", "problem", "status", "cause", "disputed", "reproduction"]
 
 
@@ -92,13 +92,17 @@ def quotations(items: Sequence[Item], thread: Thread, dialect: Dialect) -> set[s
     return {entry_of(line.heading, written(line, thread, dialect)).quotation for line in lines}
 
 
-def tells_of_mistake(body: str, url: str) -> bool:
-    """Whether the summary says that the command at `url` went wrong."""
-    return f"{href(url)}) {_NOT_DONE}" in body
+def failure_in(body: str, url: str) -> Failure | None:
+    """What the summary says went wrong with a command at `url`."""
+    for row in (part for part in parts_of(body) if isinstance(part, str)):
+        if mistake := next((each for each in MISTAKES if f"{href(url)}) {told(each)}" in row), None):
+            place = re.search(r"Command (\d+) of", row)
+            return Failure(mistake, url, int(place[1]) if place else None)
+    return None
 
 
 def _failure(failure: Failure, *, is_markdown: bool) -> str:
-    target, said = href(failure.url), f"{_NOT_DONE}: {MISTAKES[failure.mistake]}."
+    target, said = href(failure.url), told(failure.mistake)
     command = f"Command {failure.place} of a comment" if failure.place else "A command"
     if target:
         command = f"[{command}]({target})" if is_markdown else f"{command} ({target})"

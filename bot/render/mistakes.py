@@ -1,4 +1,4 @@
-"""Why a command was not carried out, in our own words alone, since they may go into the summary."""
+"""What went wrong with a command, in our own words alone, since they may go into the summary."""
 
 from typing import Literal, NamedTuple
 
@@ -15,6 +15,9 @@ Mistake = Literal[
     "edited",
     "rewritten",
     "pull_request",
+    "not_shown",
+    "no_mark",
+    "ended",
 ]
 
 
@@ -39,4 +42,15 @@ MISTAKES: dict[Mistake, str] = {
     "edited": "the comment was edited after the pin",
     "rewritten": "the summary was edited by hand, and only `/summarize reset` writes over that",
     "pull_request": "only issues are summarized",
+    "not_shown": "the summary did not show what it drops, which will stay out",
+    "no_mark": "the summary had no mark on those words, and will show none",
+    "ended": "what it pinned has since been edited or removed, or its author has opted out",
 }
+IDLE: tuple[Mistake, ...] = ("not_shown", "no_mark")
+"""Such a command holds, though it found nothing to take out."""
+
+
+def told(mistake: Mistake) -> str:
+    """What follows "A command"."""
+    fate = "took nothing out" if mistake in IDLE else "no longer holds" if mistake == "ended" else "was not carried out"
+    return f"{fate}: {MISTAKES[mistake]}."

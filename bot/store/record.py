@@ -97,7 +97,7 @@ class Record:
 
 @dataclass(frozen=True)
 class CommandRecord:
-    """One comment's commands, judged once, when first seen."""
+    """One comment's commands, judged when first seen. Only the end of a pin changes `mistake` and `at` later."""
 
     key: str
     person: str
@@ -107,4 +107,4 @@ class CommandRecord:
     at: datetime
     url: str | None = None
     mistake: Mistake | None = None
-    """Why one of them was not carried out."""
+    """What went wrong with one of them."""
