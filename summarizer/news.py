@@ -14,7 +14,7 @@ from summarizer.thread import Thread
 class News:
     since: datetime
     items: tuple[Item, ...]
-    """The lines that are new, or have a new mark."""
+    """The lines that are new or have a new mark, with those that have left the summary for it."""
     context: Item | None
     """The problem, unless it is among them."""
     outcome: bool | None
@@ -39,7 +39,7 @@ def last_change(thread: Thread) -> datetime | None:
 
 def news_of(request: Request, summary: Summary, since: datetime) -> News:
     """`summary` is that of the whole thread, so that no line is news which a later comment overturned."""
-    thread, items = request.thread, list(summary.items)
+    thread, items = request.thread, [*summary.items, *summary.overturned]
     new = _written_after(thread, since)
     objection = objection_to_closing(request, summary) if new else None
     if objection and objection.item and not any(objection.comment in _comments(item) for item in items):

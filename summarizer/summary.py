@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Literal, NamedTuple, get_args
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -96,6 +97,8 @@ class Request:
     corrections: Corrections = Corrections()  # noqa: RUF009 (it is a tuple)
     triage: bool = False
     """Also give `Summary.known`, which a digest needs."""
+    since: datetime | None = None
+    """Also give `Summary.overturned`. For that, `brief` reads the thread a second time, as it was then."""
 
     def __post_init__(self) -> None:
         opted_out = {comment.number for comment in self.thread.comments if comment.opted_out}
@@ -225,6 +228,8 @@ class Summary(BaseModel):
     """The report is open, and neither its thread nor its tracker offers a fix or a workaround."""
     known: Known | None = Field(None, exclude=True)
     """By all that the reader found, if it is sure and `Request.triage` asks for it."""
+    overturned: tuple[Item, ...] = Field((), exclude=True)
+    """The lines that stood at `Request.since`, have been disputed since, and are not among the `items`."""
     items: tuple[Item, ...]
     classified: bool = True
     """False if the sections only tell where a line is from: "problem" for the description, "status" for a reply."""

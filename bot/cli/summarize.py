@@ -1,5 +1,6 @@
 """`bugbrief summarize`: print summaries, and post nothing."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -80,9 +81,9 @@ def summarize(
     preview = Preview(settings, llm.model if llm else None, loaded.policy if loaded else Policy(), bool(words))
     complain = Complaints()
     inputs = Sources(loaded.trackers if loaded else (), preview, complain)
-    # The page's slider follows the ranks of the explanation.
+    # The page marks the news of whatever date its reader picks, and its slider follows the ranks of the explanation.
     reports = summaries(
-        inputs.requests(sources),
+        (replace(each, since=None if output == "html" else date) for each in inputs.requests(sources)),
         settings,
         llm,
         complain,

@@ -7,6 +7,7 @@ from itertools import tee
 from summarizer.brief.candidates import Candidate
 from summarizer.brief.explain import explain, explain_share
 from summarizer.brief.known import known_of
+from summarizer.brief.overturned import as_standing, earlier_request, overturned, with_lines_of
 from summarizer.brief.ranking import top_share
 from summarizer.brief.selection import choose
 from summarizer.brief.steadiness import steadied
@@ -15,7 +16,7 @@ from summarizer.brief.tuning import Tuning
 from summarizer.errors import BugbriefError
 from summarizer.extracts import Extract
 from summarizer.readers.reading import Reader, Reading
-from summarizer.summary import SECTIONS, Item, Request, Summary, says_enough
+from summarizer.summary import SECTIONS, Item, Request, Standing, Summary, says_enough
 from summarizer.text.posts import read_posts
 from summarizer.text.stages import tells_of_a_fix
 
@@ -25,12 +26,29 @@ class Brief:
         self.reader = reader
 
     def summarize(self, requests: Iterable[Request]) -> Iterator[Summary | BugbriefError]:
-        ours, theirs = tee(requests)
-        for reading, request in zip(self.reader.read(theirs), ours, strict=True):
-            yield summarize(reading, request) if isinstance(reading, Reading) else reading
+        ours, theirs = tee(self._with_past(requests))
+        asked = (with_lines_of(past, request) if isinstance(past, Standing) else request for request, past in theirs)
+        for reading, (request, past) in zip(self.reader.read(asked), ours, strict=True):
+            if isinstance(past, BugbriefError):
+                yield past
+            else:
+                yield summarize(reading, request, past=past) if isinstance(reading, Reading) else reading
+
+    def _with_past(self, requests: Iterable[Request]) -> Iterator[tuple[Request, Standing | BugbriefError | None]]:
+        """Each request with the lines that stood at its `since`."""
+        ours, theirs = tee((request, earlier_request(request)) for request in requests)
+        readings = self.reader.read(earlier for _, earlier in theirs if earlier)
+        for request, earlier in ours:
+            reading = next(readings) if earlier else None
+            yield request, as_standing(reading, request, Tuning()) if isinstance(reading, Reading) else reading
 
 
-def summarize(reading: Reading, request: Request, tuning: Tuning = Tuning()) -> Summary:  # noqa: B008
+def summarize(
+    reading: Reading,
+    request: Request,
+    tuning: Tuning = Tuning(),  # noqa: B008
+    past: Standing | None = None,
+) -> Summary:
     if not reading.discussion.units:
         return Summary(id=request.thread.id, items=(), units=() if request.explain else None)
     if request.percent:
@@ -47,6 +65,8 @@ def summarize(reading: Reading, request: Request, tuning: Tuning = Tuning()) -> 
     unsolved = _is_unsolved(items, reading, request)
     known = known_of(reading, request, tuning) if request.triage else None
     summary = Summary(id=request.thread.id, sure=sure, topic=reading.topic, unsolved=unsolved, known=known, items=items)
+    if past:
+        summary = summary.model_copy(update={"overturned": overturned(past, chosen, reading, request, tuning)})
     return explain(summary, chosen, reading, request) if request.explain else summary
 
 

@@ -84,7 +84,7 @@ class _Update:
             return None
         if old.certainty == "suggested" and self._discussion.thread.state == "closed":
             line = replace(
-                line, certainty=next((one.certainty for one in self._fresh if _meet(one, line)), line.certainty)
+                line, certainty=next((one.certainty for one in self._fresh if meet(one, line)), line.certainty)
             )
         if self._holds(old.confirmation, line.assessment.confirmed_by) and line.confirmation:
             line = replace(line, confirmation=old.confirmation, confirmed_by=old.confirmed_by)
@@ -110,9 +110,9 @@ class _Update:
 
     def _with(self, line: Candidate, lines: list[Candidate]) -> list[Candidate]:
         """The lines with this one, less what it betters. As they were, if it adds nothing or finds no room."""
-        if any(_meet(line, old) for old in lines):
+        if any(meet(line, old) for old in lines):
             return lines
-        passed_over = [old for old in lines if not any(_meet(old, one) for one in self._fresh)]
+        passed_over = [old for old in lines if not any(meet(old, one) for one in self._fresh)]
         outdone = [old for old in passed_over if _betters(line, old)]
         kept = [old for old in lines if old not in outdone[: None if line.section == "status" else 1]]
         if any(self._repeats(line, old) for old in kept):
@@ -157,7 +157,7 @@ def _is_lost(old: StandingLine, now: Candidate | None) -> bool:
     return now is None or (now.section == "disputed" and old.item.section != "disputed")
 
 
-def _meet(one: Candidate, other: Candidate) -> bool:
+def meet(one: Candidate, other: Candidate) -> bool:
     return one.passage.units.start < other.passage.units.stop and other.passage.units.start < one.passage.units.stop
 
 

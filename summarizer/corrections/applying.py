@@ -11,12 +11,20 @@ def corrected(summary: Summary, request: Request) -> Summary:
     if not any(corrections):
         return summary
     comments = {comment.number: comment for comment in request.thread.comments}
-    kept = (item for item in summary.items if not touches(item.text, comments[item.comment], corrections.displaced))
+    kept, overturned = (
+        [
+            _unmarked(one, request)
+            for one in lines
+            if not touches(one.text, comments[one.comment], corrections.displaced)
+        ]
+        for lines in (summary.items, summary.overturned)
+    )
     pinned = (_explained(pin.item, summary, request) for pin in corrections.pins)
-    items = sorted([*pinned, *(_unmarked(item, request) for item in kept)], key=_place)
+    items = sorted([*pinned, *kept], key=_place)
     has_fix = any(item.section == "solution" for item in items)
     update = {
         "items": tuple(items),
+        "overturned": tuple(item for item in overturned if item.reply),
         "sure": (summary.sure or bool(corrections.pins)) and says_enough(items),
         "unsolved": summary.unsolved and not (has_fix or corrections.fix_known),
     }

@@ -15,6 +15,7 @@ from bot.cli import backlog, main, printing
 from connectors.base import Quota
 from connectors.github.connector import GitHubConnector
 from tests.bot.harness import make_thread, on, remote
+from tests.summarizer.brief.test_overturned import FAILED, as_instructed
 from tests.summarizer.test_digest import CAUSE, FIX, REMARK, STILL, WORKS, after, report
 from tests.summarizer.threads import EXAMPLES
 
@@ -66,6 +67,14 @@ def test_since_shows_the_news_with_the_problem_and_nothing_old(run, saved, outpu
     assert code == 0
     assert all(part in text for part in ("hangs on every save", "News since 1 Mar 2024", "Outcome", "stops the hang"))
     assert "never released" not in text
+
+
+@pytest.mark.parametrize("output", ["text", "markdown", "json"])
+def test_since_shows_advice_that_has_left_the_summary_for_being_refuted(run, saved, endpoint, output):
+    endpoint.model, options = as_instructed, (saved(report(FIX, FAILED)), "--format", output)
+    assert "nofsync" not in run("summarize", *options)[1]
+    text = run("summarize", *options, "--since", after(1).isoformat())[1]
+    assert ("nofsync" in text, "it did not help" in text) == (True, True)
 
 
 def test_no_news_is_said_plainly_and_is_sure_only_if_nothing_was_said(run, saved):
