@@ -22,18 +22,20 @@ def with_ending(given: Given, later: Sequence[Given], now: datetime) -> CommandR
 
 
 def failure_of(every: Sequence[Given]) -> Failure | None:
-    """What went wrong in the last of these comments, or else with a pin that has ended since that."""
-    for given in reversed(every):
-        mistake, ask = given.record.mistake, given.ask
-        is_current = given is every[-1] or (mistake == "ended" and given.record.at >= every[-1].record.at)
+    """The latest of what went wrong in the last of these comments, and of the pins that have ended since that."""
+    if not every:
+        return None
+    last = every[-1]
+    ended = (each for each in reversed(every) if each.record.mistake == "ended" and each.record.at >= last.record.at)
+    for given in sorted([last, *ended], key=lambda each: each.record.at, reverse=True):
         # The summary must not point at a comment that its readers cannot see.
-        if mistake and is_current and not ask.hidden:
+        if (mistake := given.record.mistake) and not given.ask.hidden:
             places = (
                 at
                 for at, each in enumerate(given.effects, 1)
                 if (_has_ended(each, given.record) if mistake == "ended" else each.mistake == mistake)
             )
-            return Failure(mistake, ask.url, next(places, None) if given.effects[1:] else None)
+            return Failure(mistake, given.ask.url, next(places, None) if given.effects[1:] else None)
     return None
 
 

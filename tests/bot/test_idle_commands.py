@@ -136,6 +136,18 @@ def test_a_pin_that_an_edit_ends_is_told_of_until_the_next_command(tracker, bot,
 
 
 @on("github")
+@pytest.mark.parametrize("command", ["/summarize drop 99", quoting("The editor hangs on save.", "unmark")])
+def test_an_older_mistake_does_not_hide_the_end_of_a_pin(tracker, bot, report, command):
+    source = pin(tracker, bot, report, "words")
+    bot.say(report, "mia", command)
+    tracker.edit(report, source, ADVICE.replace("22.0", "23.1"))
+    bot.poll(days=1)
+    assert "no longer holds" in shown(bot, report)
+    reread_without_database(bot, report, days=2)
+    assert "no longer holds" in shown(bot, report)
+
+
+@on("github")
 @pytest.mark.parametrize("fate", ["rewritten", "deleted", "opted out"])
 def test_so_is_one_that_ends_in_any_other_way(tracker, bot, report, fate):
     source = pin(tracker, bot, report, "words")
