@@ -5,9 +5,9 @@ from datetime import datetime
 
 from summarizer.objections import objection_to_closing
 from summarizer.outcome import last_turn, outcome_of
-from summarizer.summary import Item, Request, Summary
+from summarizer.summary import Item, Outcome, Request, Summary
 from summarizer.text.posts import read_posts
-from summarizer.thread import Thread
+from summarizer.thread import Event, Thread
 
 
 @dataclass(frozen=True)
@@ -76,9 +76,28 @@ def _with_new_words(item: Item, new: frozenset[int]) -> Item:
     return item
 
 
+def outcome_date(thread: Thread) -> datetime | None:
+    """That of the event which made the outcome what it is. Later ones may have changed nothing."""
+    if _is_undated(thread):
+        return None
+    turn, outcome = last_turn(thread), outcome_of(thread)
+    for at, event in reversed(list(enumerate(thread.events))):
+        if event is turn or _outcome_after(thread.events[:at], thread) != outcome:
+            return event.created
+    return None
+
+
 def _has_changed(thread: Thread, since: datetime) -> bool | None:
-    turn = last_turn(thread)
-    if thread.state == "closed" and (turn is None or turn.kind == "reopened"):
+    if _is_undated(thread):
         return True if thread.comments and thread.comments[0].created > since else None
-    before = thread.model_copy(update={"events": tuple(one for one in thread.events if one.created <= since)})
-    return bool(turn and turn.created > since) or outcome_of(before) != outcome_of(thread)
+    turn, before = last_turn(thread), tuple(one for one in thread.events if one.created <= since)
+    return bool(turn and turn.created > since) or _outcome_after(before, thread) != outcome_of(thread)
+
+
+def _is_undated(thread: Thread) -> bool:
+    turn = last_turn(thread)
+    return thread.state == "closed" and (turn is None or turn.kind == "reopened")
+
+
+def _outcome_after(events: tuple[Event, ...], thread: Thread) -> Outcome | None:
+    return outcome_of(thread.model_copy(update={"events": events}))

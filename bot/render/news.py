@@ -13,7 +13,7 @@ from bot.render.outcome import state_of
 from bot.render.page.inert import address, title_of
 from bot.render.spans import Span, one_line
 from bot.render.wording import counted, day
-from summarizer.news import News
+from summarizer.news import News, outcome_date
 from summarizer.summary import Summary
 from summarizer.thread import Thread
 
@@ -82,7 +82,7 @@ def _lines(news: News, summary: Summary, thread: Thread, cite: Cite) -> tuple[li
 
 
 def _outcome(summary: Summary, thread: Thread) -> list[Span]:
-    when = f" ({day(thread.events[-1].created)})" if thread.events else ""
+    when = f" ({day(date)})" if (date := outcome_date(thread)) else ""
     return [*state_of(summary, thread), Span("own", when)]
 
 

@@ -12,7 +12,7 @@ from bot.cli.reading import moment
 from summarizer import Llm, Request, Summarizer
 from summarizer.digest import row_of
 from summarizer.errors import InputError
-from summarizer.news import news_of
+from summarizer.news import news_of, outcome_date
 from summarizer.summary import Corrections, Summary, Words
 from summarizer.text.stages import says_merged
 from summarizer.thread import Event
@@ -127,6 +127,23 @@ def test_a_closing_and_an_objection_to_it_are_each_news_in_their_time(read):
     assert news_of(request, summary, after(0)).outcome
     later = news_of(request, summary, after(1))
     assert ([item.text for item in later.items], later.outcome) == ([STILL[1]], False)
+
+
+@pytest.mark.parametrize(
+    ("state", "kinds", "place"),
+    [
+        ("closed", ["closed", "fix_linked", "fix_dropped"], 0),
+        ("closed", ["closed", "fix_merged"], 1),
+        ("open", ["fix_linked", "fix_merged"], 1),
+        ("open", ["closed", "reopened"], 1),
+        ("closed", ["closed", "reopened"], None),
+        ("closed", ["fix_linked"], None),
+    ],
+)
+def test_an_outcome_is_dated_by_the_event_that_brought_it_about(state, kinds, place):
+    events = (Event(kind=kind, created=after(at), ref="#9" * kind.startswith("fix")) for at, kind in enumerate(kinds))
+    thread = report(REMARK, events=events).model_copy(update={"state": state})
+    assert outcome_date(thread) == (None if place is None else after(place))
 
 
 def test_a_closing_with_no_date_is_neither_news_nor_none(read):
