@@ -99,11 +99,12 @@ def _show(draft: "Proposal") -> None:
     from rich.console import Console
 
     from bot.render.difference import difference
+    from bot.render.page.inert import title_of
     from bot.render.spans import one_line
 
     thread, standing = draft.state.request.thread, draft.state.own.standing
     kind = "An edit" if standing and draft.state.can_edit else "A new comment"
-    print(f"\n{one_line(thread.title)}\n{one_line(thread.url)}")
+    print(f"\n{title_of(thread)}\n{one_line(thread.url)}")
     print(f"{kind}{'' if draft.summary.sure else ', of which the reader is not sure'}:\n")
     console = Console()
     for row in difference(standing.body if standing else "", draft.body):
