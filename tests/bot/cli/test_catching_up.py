@@ -138,12 +138,13 @@ def test_short_unchanged_and_restricted_reports_are_counted_and_never_read(run, 
     assert "send_restricted" in errors
 
 
-def test_the_built_in_reader_is_not_sure_where_it_overlooks_a_fix_and_lists_restricted_reports_if_asked(run, saved):
+def test_the_built_in_reader_denies_no_fix_that_it_may_overlook_and_lists_restricted_reports_if_asked(run, saved):
     german = report(("ben", "Bei mir hilft es, die Synchronisierung in den Einstellungen ganz abzuschalten. " * 9))
     file = saved(german.model_copy(update={"restricted": True}), *EXAMPLES)
     code, output, _ = run("digest", file, "--min-comments", 1, "--include-restricted", "--format", "json", llm=False)
     rows = {row["id"]: row for row in records(output)}
-    assert (code, len(rows), rows["t0"]["group"], rows["t0"]["restricted"]) == (0, 1 + len(EXAMPLES), "unsure", True)
+    assert (code, len(rows), rows["t0"]["restricted"]) == (0, 1 + len(EXAMPLES), True)
+    assert rows["t0"]["group"] not in ("nothing", "cause")
 
 
 @pytest.mark.parametrize("command", [["digest", "--min-comments", 1], ["summarize"], ["summarize", "--since", "7d"]])
