@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Literal, NamedTuple, get_args
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -94,6 +95,10 @@ class Request:
     standing: "Standing | None" = None
     """The summary that is on show. `brief` changes it only for news."""
     corrections: Corrections = Corrections()  # noqa: RUF009 (it is a tuple)
+    triage: bool = False
+    """Also give `Summary.known`, which a digest needs."""
+    since: datetime | None = None
+    """Also give `Summary.overturned`. For that, `brief` reads the thread a second time, as it was then."""
 
     def __post_init__(self) -> None:
         opted_out = {comment.number for comment in self.thread.comments if comment.opted_out}
@@ -222,7 +227,9 @@ class Summary(BaseModel):
     unsolved: bool = False
     """The report is open, and neither its thread nor its tracker offers a fix or a workaround."""
     known: Known | None = Field(None, exclude=True)
-    """By all that the reader found, if it is sure."""
+    """By all that the reader found, if it is sure and `Request.triage` asks for it."""
+    overturned: tuple[Item, ...] = Field((), exclude=True)
+    """The lines that stood at `Request.since`, have been disputed since, and are not among the `items`."""
     items: tuple[Item, ...]
     classified: bool = True
     """False if the sections only tell where a line is from: "problem" for the description, "status" for a reply."""

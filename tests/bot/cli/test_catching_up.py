@@ -15,6 +15,7 @@ from bot.cli import backlog, main, printing
 from connectors.base import Quota
 from connectors.github.connector import GitHubConnector
 from tests.bot.harness import make_thread, on, remote
+from tests.summarizer.brief.test_overturned import FAILED, as_instructed
 from tests.summarizer.test_digest import CAUSE, FIX, REMARK, STILL, WORKS, after, report
 from tests.summarizer.threads import EXAMPLES
 
@@ -68,12 +69,36 @@ def test_since_shows_the_news_with_the_problem_and_nothing_old(run, saved, outpu
     assert "never released" not in text
 
 
+@pytest.mark.parametrize("output", ["text", "markdown", "json"])
+def test_since_shows_advice_that_has_left_the_summary_for_being_refuted(run, saved, endpoint, output):
+    endpoint.model, options = as_instructed, (saved(report(FIX, FAILED)), "--format", output)
+    assert "nofsync" not in run("summarize", *options)[1]
+    text = run("summarize", *options, "--since", after(1).isoformat())[1]
+    assert ("nofsync" in text, "it did not help" in text) == (True, True)
+
+
 def test_no_news_is_said_plainly_and_is_sure_only_if_nothing_was_said(run, saved):
     file = saved(report(CAUSE, REMARK, ("cy", "+1")))
     assert "No sure news since 1 Mar 2024" in run("summarize", file, "--since", after(1).isoformat())[1]
     assert "Nothing new since 1 Mar 2024." in run("summarize", file, "--since", after(2).isoformat())[1]
     [record] = records(run("summarize", file, "--since", "7d", "--format", "json")[1])
     assert (record["items"], record["news"]["found"], record["news"]["comments"]) == ([], False, [])
+
+
+def test_both_commands_count_the_comments_of_a_new_report_alike(run, saved):
+    file, since = saved(report(CAUSE, ("cy", "+1"), (*REMARK, {"bot": True}), REMARK)), after(-1).isoformat()
+    assert "from 3 new comments" in run("summarize", file, "--since", since)[1]
+    [row] = records(run("digest", file, "--since", since, "--min-comments", 1, "--format", "json")[1])
+    assert (row["comments"], row["news"]["comments"], row["news"]["read_on"]) == (3, [1, 2, 4], 0)
+
+
+@pytest.mark.parametrize("site", ["git.example.org", "github.com"])
+def test_read_on_is_a_link_to_the_first_new_comment_that_says_something(run, saved, tmp_path, site):
+    file = tmp_path / saved(report(CAUSE, ("cy", "+1"), REMARK))
+    file.write_text(file.read_text().replace("git.example.org", site))
+    url, options = f"https://{site}/acme/editor/issues/7#issuecomment-903", (file, "--since", after(1).isoformat())
+    assert f"Read on from [comment 3]({url})\n" in run("summarize", *options, "--format", "markdown")[1]
+    assert f"Read on from {url}\n" in run("summarize", *options)[1]
 
 
 @pytest.mark.parametrize("command", ["summarize", "digest"])
@@ -113,19 +138,21 @@ def test_short_unchanged_and_restricted_reports_are_counted_and_never_read(run, 
     assert "send_restricted" in errors
 
 
-def test_the_built_in_reader_is_not_sure_where_it_overlooks_a_fix_and_lists_restricted_reports_if_asked(run, saved):
+def test_the_built_in_reader_denies_no_fix_that_it_may_overlook_and_lists_restricted_reports_if_asked(run, saved):
     german = report(("ben", "Bei mir hilft es, die Synchronisierung in den Einstellungen ganz abzuschalten. " * 9))
     file = saved(german.model_copy(update={"restricted": True}), *EXAMPLES)
     code, output, _ = run("digest", file, "--min-comments", 1, "--include-restricted", "--format", "json", llm=False)
     rows = {row["id"]: row for row in records(output)}
-    assert (code, len(rows), rows["t0"]["group"], rows["t0"]["restricted"]) == (0, 1 + len(EXAMPLES), "unsure", True)
+    assert (code, len(rows), rows["t0"]["restricted"]) == (0, 1 + len(EXAMPLES), True)
+    assert rows["t0"]["group"] not in ("nothing", "cause")
 
 
-def test_a_title_stays_text_and_gives_no_secret_away(run, saved):
+@pytest.mark.parametrize("command", [["digest", "--min-comments", 1], ["summarize"], ["summarize", "--since", "7d"]])
+def test_a_title_stays_text_and_gives_no_secret_away(run, saved, command):
     titles = ["@ana [x](https://evil.example) <img src=x> \x1b[31m", f"token ghp_{'aB3x' * 9}"]
     file = saved(*(report(CAUSE).model_copy(update={"title": title}) for title in titles))
     for output in ("text", "json", "markdown"):
-        text = run("digest", file, "--min-comments", 1, "--format", output)[1]
+        text = run(*command, file, "--format", output)[1]
         assert "ghp_" not in text
         assert "\x1b" not in text
     assert " <img" not in text
