@@ -3,6 +3,7 @@
 import logging
 
 import torch
+from torch.backends.cpu import get_cpu_capability
 
 from summarizer.errors import ModelError
 from summarizer.failures import cause_of
@@ -49,4 +50,5 @@ def quick_precision(device: torch.device) -> torch.dtype:
     """Half precision where the hardware has it; elsewhere it would be emulated, and slower than float32."""
     if device.type != "cpu":
         return torch.float16
-    return torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
+    has_it = get_cpu_capability() == "AVX512" and torch.cpu.get_capabilities().get("avx512_bf16")
+    return torch.bfloat16 if has_it else torch.float32

@@ -1,7 +1,6 @@
 """The text encoder: the lower layers of a pretrained BERT, run on many short texts with almost no padding.
 
-It does not use int8: PyTorch's integer product saturates on AVX2, and its dynamic quantization is deprecated and makes
-a result depend on its batch.
+It does not use int8, for the reason in docs/speed.md.
 """
 
 from collections.abc import Iterator, Sequence
