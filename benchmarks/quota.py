@@ -2,7 +2,7 @@
 
 python -m benchmarks.quota
 
-Exits with 1 if a target is missed.
+Exits with 1 if a target is missed, or a pass does not write as it should.
 """
 
 import os
@@ -38,8 +38,9 @@ PASSES = {
     "echo": "The next pass, which meets the bot's own comment",
     "idle": "Idle pass",
     "lull": "A new comment on a summarized report, before the lull",
-    "update": "An updated report, after the lull",
+    "update": "A report that was commented on and closed, after the lull",
 }
+WRITING = ("first", "update")
 ORGANIZATION_PASSES = {
     "first": "First pass over 200 repositories, 7 of them active within lookback",
     "idle": "Idle pass over them",
@@ -49,7 +50,6 @@ ORGANIZATION_TARGET = 10
 """For the idle pass."""
 
 _EXAMPLE = Path(__file__).parents[1] / "examples" / "threads" / "quillpad-2817.json"
-_NEWS = "Cause: the root cause is that the lock is never released after a timeout, because the handler returns early."
 
 
 @dataclass(frozen=True)
@@ -68,19 +68,23 @@ def measure(name: str, run_once: Callable[[Path], object]) -> dict[str, Cost]:
     """The cost of each of `PASSES`. `run_once` is given the config."""
     with SERVERS[name]() as server, TemporaryDirectory() as folder, mock.patch.dict(os.environ, server.env):
         config = Path(folder, "bot.toml")
-        return {
+        costs = {
             label: _cost(server, config, run_once, keys) for label, keys in zip(PASSES, _story(server), strict=True)
         }
+    for label, cost in costs.items():
+        if bool(cost.writes) != (label in WRITING):
+            made = ", ".join(cost.writes) or "no write"
+            sys.exit(f'On {name}, the pass "{PASSES[label]}" made {made}, so its count is not that of such a pass.')
+    return costs
 
 
 def _story(server: HttpTracker) -> Iterator[dict[str, object]]:
     """Bring the tracker to the state before each pass, and yield the keys to run with."""
-    thread = _example()
-    short = thread.model_copy(update={"comments": thread.comments[:3]})
+    short = _short()
     server.advance(hours=-1)
     for place in range(499):
         server.load(short, updated=server.now - timedelta(days=6) * (place + 1) / 500)
-    report = server.load(thread)
+    report = server.load(_example())
     yield {}
     server.advance(minutes=10)
     yield {}
@@ -89,10 +93,26 @@ def _story(server: HttpTracker) -> Iterator[dict[str, object]]:
     server.comment(report, "ana", "Same here.")
     server.advance(minutes=10)
     yield {"quiet_for": "2h"}
-    server.comment(report, "ben", _NEWS)
+    server.comment(report, "ben", "Closing this.")
+    # The outcome comes from the tracker's fields, so it is news whatever the reader makes of the thread.
+    server.close(report)
     server.advance(minutes=10)
-    # Another length makes sure of an edit, whatever the model makes of the news.
-    yield {"repost_every": "0", "max_words": 40}
+    yield {"repost_every": "0"}
+
+
+def measure_action(run_once: Callable[[Path], object]) -> Cost:
+    """The cost of an idle pass with the Actions token, which is a new one in each run."""
+    with GitHubServer() as server, TemporaryDirectory() as folder:
+        server.bot = "github-actions[bot]"
+        server.advance(hours=-1)
+        server.load(_short())
+        for run in range(2):
+            server.token = f"ghs_run{run}"
+            server.tokens[server.token] = "installation"
+            server.advance(minutes=10)
+            with mock.patch.dict(os.environ, server.env):
+                cost = _cost(server, Path(folder, "bot.toml"), run_once, {})
+        return cost
 
 
 def measure_organization(run_once: Callable[[Path], object], *, as_app: bool) -> dict[str, Cost]:
@@ -100,7 +120,7 @@ def measure_organization(run_once: Callable[[Path], object], *, as_app: bool) ->
     with GitHubServer() as server, TemporaryDirectory() as folder, mock.patch.dict(os.environ, server.env):
         keys = {"projects": ["acme/*"]} | (server.make_app(Path(folder)) if as_app else {})
         config, costs = Path(folder, "bot.toml"), {}
-        short = _example().model_copy(update={"comments": _example().comments[:3]})
+        short = _short()
         server.advance(hours=-1)
         server.projects.clear()
         reports = [server.load(short, f"acme/r{each}", server.now - timedelta(days=each + 0.5)) for each in range(200)]
@@ -114,6 +134,10 @@ def measure_organization(run_once: Callable[[Path], object], *, as_app: bool) ->
 
 def _example() -> Thread:
     return Thread.model_validate_json(_EXAMPLE.read_bytes()).model_copy(update={"state": "open", "resolution": None})
+
+
+def _short() -> Thread:
+    return _example().model_copy(update={"comments": _example().comments[:3]})
 
 
 def _cost(server: HttpTracker, config: Path, run_once: Callable[[Path], object], keys: dict[str, object]) -> Cost:
@@ -138,6 +162,7 @@ def _measured() -> Iterator[tuple[str, str, Cost, int | None]]:
     for name in SERVERS:
         for label, cost in measure(name, _as_a_process).items():
             yield name, PASSES[label], cost, TARGETS.get((name, label))
+    yield "GitHub", "Idle pass with a new token, as in the Action", measure_action(_as_a_process), None
     for as_app in (False, True):
         for label, cost in measure_organization(_as_a_process, as_app=as_app).items():
             target = ORGANIZATION_TARGET if label == "idle" else None

@@ -28,6 +28,11 @@ def test_each_pass_costs_what_the_docs_say_and_meets_its_target(cli, name, count
     assert [label for label, most in targets.items() if costs[label].against_target(name) > most] == []
 
 
+def test_the_benchmark_gives_no_counts_if_a_write_is_missing():
+    with pytest.raises(SystemExit, match=r"On Bugzilla, .* made no write"):
+        measure("Bugzilla", lambda config: None)
+
+
 @on("github")
 def test_the_service_spends_what_the_docs_reckon_with(tracker, bot, report):
     def spent(**later):

@@ -1,6 +1,7 @@
 """How many requests each kind of pass costs. Signing in is included wherever a new process would pay for it."""
 
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 
@@ -68,6 +69,18 @@ def test_one_updated_issue_costs_seven_requests_and_six_of_quota(tracker, poll):
     poll.connector.read(changed)
     poll.connector.edit(changed, comment, "Second")
     assert (len(tracker.requests), len(tracker.charged)) == (7, 6)
+
+
+def test_the_docs_count_the_dearest_idle_pass_which_is_one_with_a_new_token(tracker, poll, connect, report):
+    tracker.bot = "github-actions[bot]"
+    for tracker.token in ("ghs_first", "ghs_second"):
+        tracker.tokens[tracker.token] = "installation"
+        tracker.requests.clear()
+        poll.connector = connect(tracker)
+        poll()
+    page = (Path(__file__).parents[3] / "docs" / "quota.md").read_text(encoding="utf-8")
+    rows = [line.split("|") for line in page.splitlines() if line.startswith("| An idle") and line.count("|") == 6]
+    assert max(int(row[3]) for row in rows) == len(tracker.charged)
 
 
 def test_an_idle_poll_with_a_new_token_costs_two(tracker, poll, connect, app, report):
