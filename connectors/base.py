@@ -1,6 +1,6 @@
 """What the bot knows of any tracker. No SDK object crosses this line, and all times are UTC."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Literal, Protocol
@@ -19,6 +19,11 @@ Reaction = Literal["eyes", "confused"]
 def may_hold_command(body: str) -> bool:
     """Connectors use this to spot reports worth reading."""
     return any(stem in body.lower() for stem in COMMAND_STEMS)
+
+
+def role_by_assignment(account: str | None, assignees: Collection[str]) -> Literal["contributor"] | None:
+    """For trackers whose reports are `self_assignable`, where an assignee is thus no maintainer."""
+    return "contributor" if account in assignees else None
 
 
 @dataclass(frozen=True, order=True)
@@ -86,7 +91,7 @@ class Report:
     accounts: Mapping[int, str] = field(default_factory=dict, repr=False)
     """Each comment's full login in lower case, by number. It may be an e-mail address: compare it, never show it."""
     assignees: frozenset[str] = field(default=frozenset(), repr=False)
-    """Accounts that count as maintainers of this report, on trackers that give no roles."""
+    """Accounts that count as maintainers of this report, unless it is `self_assignable`."""
     self_assignable: bool = False
     """People may be able to make themselves `assignees`, who then get only some of a maintainer's rights."""
     unwritable: str | None = None

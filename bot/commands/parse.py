@@ -95,7 +95,12 @@ def to_summarize(
         return comment.model_copy(update=update | ({"role": "maintainer"} if account in maintainers else {}))
 
     kept = tuple(map(marked, filter(None, (_without_commands(comment, handle) for comment in comments))))
-    return thread.model_copy(update={"comments": kept})
+    # Bugzilla's events hold only the start of a login, which anyone can pick.
+    actors = frozenset() if thread.tracker == "bugzilla" else maintainers
+    events = tuple(
+        each.model_copy(update={"role": "maintainer"}) if each.actor in actors else each for each in thread.events
+    )
+    return thread.model_copy(update={"comments": kept, "events": events})
 
 
 def count_replies(thread: Thread, handle: str | None = None) -> int:

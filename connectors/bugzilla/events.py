@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from connectors.base import role_by_assignment
 from connectors.bugzilla.replies import Attachment, Bug, ChangeSet
 from connectors.history import ending_in
 from summarizer.thread import Event
@@ -66,9 +67,8 @@ def _as_fix(site: str, bug: Bug, patch: Attachment, actor: str | None) -> Iterat
     author = patch.creator.lower()
     # Where the flag has no grant group, people can pass their own patches.
     reviews = {flag.status for flag in patch.flags if flag.name == "review" and flag.setter.lower() != author}
-    backed = "+" in reviews or (author and author == bug.assigned_to.lower())
     ref, url = f"attachment {patch.id}", f"{site}/attachment.cgi?id={patch.id}"
-    role = "maintainer" if backed else None
+    role = "maintainer" if "+" in reviews else role_by_assignment(author, bug.assignees)
     yield Event(kind="fix_linked", created=patch.creation_time, actor=actor, role=role, ref=ref, url=url)
     if patch.is_obsolete or ("-" in reviews and "+" not in reviews):
         yield Event(kind="fix_dropped", created=max(patch.creation_time, patch.last_change_time), ref=ref, url=url)

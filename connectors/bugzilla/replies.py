@@ -83,6 +83,11 @@ class Bug(BaseModel):
         return None
 
     @property
+    def assignees(self) -> frozenset[str]:
+        """The assignee's login in lower case, if there is one."""
+        return frozenset(filter(None, [self.assigned_to.lower()]))
+
+    @property
     def milestone(self) -> str | None:
         """A product's default milestone is a row of dashes."""
         title = (self.target_milestone or "").strip()

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from datetime import datetime
 
-from connectors.base import OwnComment, Report, ReportId, may_hold_command
+from connectors.base import OwnComment, Report, ReportId, may_hold_command, role_by_assignment
 from connectors.bugzilla.events import History, as_events
 from connectors.bugzilla.replies import Bug, Note
 from connectors.bugzilla.settings import WITHDRAWN, BugzillaSettings
@@ -43,7 +43,8 @@ def as_report(
         own=tuple(_as_own(note, thread.url, settings) for note in notes if me and note.creator.lower() == me),
         labels=frozenset([*bug.keywords, *re.findall(r"\[([^][]+)\]", bug.whiteboard)]),
         accounts=accounts,
-        assignees=frozenset(filter(None, [bug.assigned_to.lower()])),
+        assignees=bug.assignees,
+        self_assignable=True,  # It takes `editbugs`, which a new site gives to everyone.
         unquotable=tuple(_as_comment(note, bug, thread.url, short_name(note.creator), None, bots) for note in hidden),
         lasting_id=str(bug.id),
         now=now,
@@ -87,7 +88,7 @@ def _as_comment(note: Note, bug: Bug, url: str, author: str, known_as: str | Non
         edited=note.last_change_time,
         url=f"{url}#c{note.count}",
         body=note.text,
-        role="maintainer" if login and login == bug.assigned_to.lower() else None,
+        role=role_by_assignment(login, bug.assignees),
         bot=automatic or bool(_DUPLICATE_NOTICE.fullmatch(note.text.strip())),
         reactions={name: count for name, count in note.reactions.items() if count},
     )

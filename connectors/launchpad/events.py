@@ -1,6 +1,6 @@
 """How a bug was closed, reopened and fixed, from its activity log and its merge proposals."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from pydantic import BaseModel, RootModel
 
+from connectors.base import role_by_assignment
 from connectors.errors import AccessError, GoneError
 from connectors.history import ending_in
 from connectors.launchpad.api import Api, encode
@@ -99,7 +100,7 @@ def as_events(bug: Bug, tasks: Sequence[Task], history: History) -> tuple[Event,
     if present := _present(bug, tasks, history, was_closed=bool(turns)):
         turns = ending_in(turns, present)
     assignees = {task.assignee for task in tasks if task.assignee}
-    fixes = (_as_fix(each, by_assignee=each.registrant in assignees) for each in history.proposals)
+    fixes = (_as_fix(each, assignees) for each in history.proposals)
     return (*chain.from_iterable(fixes), *turns)
 
 
@@ -149,13 +150,13 @@ def _present(bug: Bug, tasks: Sequence[Task], history: History, *, was_closed: b
     )
 
 
-def _as_fix(proposal: Proposal, *, by_assignee: bool) -> Iterator[Event]:
+def _as_fix(proposal: Proposal, assignees: Collection[str]) -> Iterator[Event]:
     status, ref, url = proposal.queue_status, f"merge proposal {proposal.number}", proposal.web_link
     if proposal.date_created is None:
         return
     # The reviewer of a merged proposal is whoever approved it.
-    backed = by_assignee or status == "Approved" or (status == "Merged" and proposal.reviewer_link)
-    role = "maintainer" if backed else None
+    backed = status == "Approved" or (status == "Merged" and proposal.reviewer_link)
+    role = "maintainer" if backed else role_by_assignment(proposal.registrant, assignees)
     yield Event(
         kind="fix_linked", created=proposal.date_created, actor=proposal.registrant, role=role, ref=ref, url=url
     )

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from datetime import datetime
 
-from connectors.base import OwnComment, Report, ReportId, may_hold_command
+from connectors.base import OwnComment, Report, ReportId, may_hold_command, role_by_assignment
 from connectors.errors import MovedError
 from connectors.launchpad.events import History, as_events, deciding, resolution_of
 from connectors.launchpad.replies import Bug, Message, Task
@@ -110,7 +110,7 @@ def _as_comment(message: Message, assignees: Collection[str], bots: Collection[s
         edited=message.date_last_edited,
         url=message.web_link,
         body=message.content or "",
-        role="contributor" if message.owner in assignees else None,  # People assign bugs to themselves.
+        role=role_by_assignment(message.owner, assignees),
         bot=message.owner in bots,
     )
 

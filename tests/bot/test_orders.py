@@ -108,7 +108,7 @@ def test_the_trackers_own_roles_make_a_maintainer(tracker, bot, report):
 
 
 @on("bugzilla", "launchpad")
-def test_the_assignee_is_a_maintainer_where_there_are_no_roles(tracker, bot, report):
+def test_the_assignee_may_switch_the_summary_off(tracker, bot, report):
     tracker.update(report, assignee="max")
     assert bot.say(report, "max", "/summarize off") == ["withdraw"]
 

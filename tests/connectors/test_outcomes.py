@@ -76,10 +76,10 @@ def test_a_report_is_closed_reopened_fixed_and_found_to_be_a_duplicate(tracker, 
     assert (thread.state, thread.resolution, kinds(thread)) == ("open", None, ["closed", "reopened"])
     assert thread.events[-1].actor == thread.comments[0].author
 
-    fix = tracker.link_fix(report)
+    fix = tracker.link_fix(report, author="eve", approved=True)
     thread = read()
     assert (thread.state, links(thread)[-1]) == ("open", ("fix_linked", fix.ref, fix.url))
-    assert (thread.events[-1].actor, thread.events[-1].role) == ("mia", "maintainer")
+    assert (thread.events[-1].actor, thread.events[-1].role) == ("eve", "maintainer")
 
     tracker.close(report, "fixed", by_fix=fix)
     thread = read()

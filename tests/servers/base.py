@@ -305,9 +305,9 @@ class Tracker(ABC):
     def link_fix(self, report, author=None, private=False, **fields):
         """Link a fix, with any other fields of `Fix`, and return it.
 
-        A maintainer stands behind it if it is `approved`, or if `author` is `lead` or in `maintainers`. On a tracker
-        without roles, such an author becomes the assignee. The bot's account can see a private fix, though on Bugzilla
-        only as an insider. On GitHub it lies in another repository of the same owner.
+        A maintainer stands behind it if it is `approved`, or, on a tracker with roles, if `author` is `lead` or in
+        `maintainers`. The bot's account can see a private fix, though on Bugzilla only as an insider. On GitHub it
+        lies in another repository of the same owner.
         """
         with self.lock:
             fix = Fix(next(self._fix_numbers), author or self.lead, self.now, private, **fields)

@@ -81,7 +81,6 @@ class BugzillaServer(HttpTracker):
 
     def present_fix(self, bug, fix):
         fix.ref, fix.url = f"attachment {fix.number}", f"{self.url}/attachment.cgi?id={fix.number}"
-        bug.assignee = fix.author if self.is_maintainer(fix.author) else bug.assignee
         self.comment(bug.id, fix.author, f"Created {fix.ref}\nPatch", attachment=fix.number, hidden=fix.private)
 
     def handle(self, request):

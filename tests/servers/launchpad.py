@@ -102,7 +102,6 @@ class LaunchpadServer(HttpTracker):
     def present_fix(self, bug, fix):
         fix.ref = f"merge proposal {fix.number}"
         fix.url = f"{self.url}/{history.repository(fix.author, bug.id.project)}/+merge/{fix.number}"
-        bug.assignee = fix.author if self.is_maintainer(fix.author) else bug.assignee
 
     def edit(self, report, comment, body):
         super().edit(report, comment, body)

@@ -63,11 +63,11 @@ def test_people_get_distinct_names_that_are_no_addresses(tracker, connector, rep
     assert "@" not in repr(found)
 
 
-def test_the_assignee_is_the_maintainer(tracker, connector, report):
+def test_the_assignee_is_only_a_contributor(tracker, connector, report):
     tracker.update(report, assignee="ben")
     found = connector.read(report)
     assert found.assignees == {"ben@example.test"}
-    assert [comment.role for comment in found.thread.comments] == [None, "maintainer", None, None]
+    assert [comment.role for comment in found.thread.comments] == [None, "contributor", None, None]
 
 
 def test_duplicate_notices_and_automatic_accounts_are_no_replies(tracker, connect, report):

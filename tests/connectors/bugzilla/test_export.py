@@ -46,7 +46,7 @@ def test_a_bug_is_read_without_private_comments_or_addresses():
     assert (thread.id, thread.title) == ("text-editor-12", "Hang & crash")
     assert (thread.state, thread.resolution) == ("closed", "FIXED")
     assert (first.author, first.known_as, first.body, first.id) == ("ana", "Ana Müller", "It hangs\nat <save>.", "70")
-    assert (last.number, last.role, last.url) == (2, "maintainer", "https://a.org/bugs/show_bug.cgi?id=12#c2")
+    assert (last.number, last.role, last.url) == (2, "contributor", "https://a.org/bugs/show_bug.cgi?id=12#c2")
     assert "@" not in thread.model_dump_json()
 
 
@@ -237,7 +237,7 @@ def test_an_export_tells_its_milestone_its_public_patches_and_when_it_was_resolv
     ]
     (thread,) = read(export(BUG.replace("</bug>", "".join(more) + "</bug>")))
     assert [(e.kind, e.created.day, e.actor, e.role, e.ref) for e in thread.events] == [
-        ("fix_linked", 1, "ben", "maintainer", "attachment 1"),
+        ("fix_linked", 1, "ben", "contributor", "attachment 1"),
         ("fix_dropped", 1, None, None, "attachment 1"),
         ("fix_linked", 4, "eve", None, "attachment 4"),
         ("fix_linked", 5, "eve", "maintainer", "attachment 5"),

@@ -135,7 +135,7 @@ def test_a_bug_that_left_the_project_can_be_followed(tracker, connect, report, p
     assert tracker.bot_comments(report) == []
 
 
-def test_the_assignee_is_the_maintainer_and_automatic_accounts_are_no_replies(tracker, connect, report):
+def test_the_assignee_is_only_a_contributor_and_automatic_accounts_are_no_replies(tracker, connect, report):
     tracker.update(report, assignee="ben")
     tracker.comment(report, "janitor", "Expired.")
     tracker.comment(report, "builder", "Built.")

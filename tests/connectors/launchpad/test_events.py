@@ -71,9 +71,11 @@ def test_without_the_log_a_task_s_dates_tell_of_a_reopening(tracker, connector, 
     assert told(connector, report) == [("reopened", None)]
 
 
-def test_a_stranger_cannot_declare_their_own_proposal_merged(tracker, connector, report):
+@pytest.mark.parametrize(("assignee", "role"), [(None, None), ("eve", "contributor")])
+def test_a_stranger_cannot_declare_their_own_proposal_merged(tracker, connector, report, assignee, role):
+    tracker.update(report, assignee=assignee)
     tracker.merge_fix(report, tracker.link_fix(report, author="eve"), actor="eve")
-    assert [(event.kind, event.role) for event in connector.read(report).thread.events] == [("fix_linked", None)]
+    assert [(event.kind, event.role) for event in connector.read(report).thread.events] == [("fix_linked", role)]
 
 
 @pytest.mark.parametrize(
