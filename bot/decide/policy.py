@@ -19,7 +19,9 @@ from summarizer.summary import Summary
 LONGEST_LULL = timedelta(hours=6)
 LONGEST_BACKOFF = timedelta(hours=6)
 GONE_AFTER = 14 * DAY
-"""How long a report with a summary or a command is looked for, once the tracker says that there is none."""
+"""How long a report with a summary or a command is looked for closely, once the tracker says that there is none."""
+LOOK_AGAIN = 7 * DAY
+"""After that, one with a summary is looked for this often. A bug under embargo comes back after months."""
 SETTLE = timedelta(seconds=30)
 """How long a post whose reply was lost gets to show up, before another is sent."""
 
@@ -47,7 +49,7 @@ def triage(change: Change, record: Record, policy: Policy, now: datetime) -> Rec
         return replace(record, work="command", due_at=min(now, change.updated))
     if record.work and not (record.watched or record.failures or record.gone_since):
         return record
-    if not (record.watched or record.review):
+    if not (record.watched or record.review or record.sources):
         if change.replies is not None and change.replies < policy.min_comments:
             return replace(record, reason=_too_short(change.replies, policy), decided_at=now)
         # A closed report is read once all the same: the database may have been lost since it got its summary.
@@ -57,14 +59,15 @@ def triage(change: Change, record: Record, policy: Policy, now: datetime) -> Rec
 
 
 def missing(record: Record, reason: str, now: datetime) -> Record:
-    """A 404 can pass, so the report is tried again at doubling waits before it is let go."""
+    """A 404 can pass, so the report is tried again at doubling waits before it counts as gone."""
     since = record.gone_since or now
     matters = record.watched or record.review or record.work in ("command", "doubt")
     patience, last_try = GONE_AFTER if matters else HOUR, record.decided_at or now
     record = replace(record, reason=reason, decided_at=now, failures=0, gone_since=since, basis=None)
     # One jump of the clock must not use it all up.
     if now - since >= patience and last_try - since >= patience / 2:
-        return replace(record, work=None, due_at=None, review=None, watched=False)
+        record = replace(record, work=None, due_at=None, review=None, watched=False)
+        return replace(record, work="recheck", due_at=now + LOOK_AGAIN) if record.sources else record
     return replace(record, due_at=now + min(now - since, LONGEST_BACKOFF))
 
 

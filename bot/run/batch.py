@@ -132,8 +132,8 @@ class Batch:
     def _note_missing(self, record: Record, error: GoneError, now: datetime) -> None:
         if isinstance(error, MovedError):
             self._hand_over(record, error, now)
-        elif self.store.save(missing(record, str(error), now)).due_at is None and record.watched:
-            text = f"{record.url} can no longer be read. If it still exists, its summary is no longer kept true."
+        elif not self.store.save(missing(record, str(error), now)).watched and record.watched:
+            text = f"{record.url} can no longer be read. If it still exists, its summary is not kept true until it can."
             log.warning(text)
             self.store.add_notice(record.report, text, now)
 

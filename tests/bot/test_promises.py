@@ -376,13 +376,29 @@ def test_work_survives_a_model_that_cannot_be_loaded(tracker, bot):
     assert bot.poll() == ["post"] * 2
 
 
-def test_a_report_that_is_gone_is_let_go(tracker, bot, report):
+def test_a_report_that_is_gone_is_then_looked_for_weekly_and_the_admin_is_told_once(tracker, bot, report):
     tracker.remove(report)
-    assert bot.poll(days=1) + bot.poll(days=13) == []
-    assert bot.record(report).due_at
-    assert bot.poll(days=1) == []
-    assert bot.record(report).due_at is None
-    assert "can no longer be read" in bot.notices()[0]
+    assert bot.poll(days=1) + bot.poll(days=13) + bot.notices() == []
+    for days in (1, 7):
+        assert bot.poll(days=days) == []
+        assert bot.record(report).due_at - bot.now() > timedelta(days=6)
+    (notice,) = bot.notices()
+    assert "can no longer be read" in notice
+
+
+@remote
+@pytest.mark.parametrize("signalled", [True, False])
+def test_a_summary_is_kept_true_on_a_report_that_comes_back_after_months(tracker, bot, report, signalled):
+    tracker.close(report)
+    bot.settle()
+    tracker.remove(report)
+    tracker.delete(report, fix_of(tracker, report))
+    assert bot.poll(days=1) + bot.poll(days=14) + bot.poll(days=60) + bot.poll(days=7) == []
+    if signalled:
+        tracker.update(report, gone=False)
+    tracker.bug(report).gone = False
+    assert bot.poll(days=0 if signalled else 7)
+    assert not [each for each in tracker.bot_comments(report) if "fsync" in each.body]
 
 
 @on("github")
