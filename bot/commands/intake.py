@@ -49,8 +49,9 @@ class Intake:
         mistake = next((each.mistake for each in effects if each.mistake), None)
         status: CommandStatus = "pending" if effects else "denied"
         record = CommandRecord(ask.key, digest(ask.account), maintainer, status, self.now, ask.url, mistake)
-        record = self._known[ask.key] = self._judged(record, ask) if effects else record
-        self.store.save_command(self.stored_as, record)
+        with self.store.counting():
+            record = self._known[ask.key] = self._judged(record, ask) if effects else record
+            self.store.save_command(self.stored_as, record)
         if record.status in ("denied", "capped") or (mistake and record.status == "pending"):
             reason = MISTAKES[mistake] if mistake and record.status == "pending" else record.status
             log.info("command ignored", comment=ask.url, reason=reason)

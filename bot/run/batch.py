@@ -16,7 +16,7 @@ from bot.decide.policy import Decision, after_summarizing, backoff, before_summa
 from bot.decide.report_state import ReportState
 from bot.logs import redact
 from bot.render.comment import cited, render_comment
-from bot.run.writer import Draft, Writer
+from bot.run.writer import CapReachedError, Draft, Writer
 from bot.store.database import DatabaseError
 from bot.store.record import Record
 from bot.store.store import Store
@@ -211,7 +211,10 @@ class Batch:
         self._carry_out(state, decision, Draft(body, quoted, words, current=decision.current))
 
     def _carry_out(self, state: ReportState, decision: Decision, draft: Draft | None = None) -> None:
-        record = self._writer(state).carry_out(decision, draft)
+        try:
+            record = self._writer(state).carry_out(decision, draft)
+        except CapReachedError:
+            return  # The report is still due, and the next pass makes it wait.
         if record.work == "doubt":
             self.outcome.resume_at = record.due_at
 

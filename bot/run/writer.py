@@ -1,17 +1,17 @@
 """The one path that every write takes: record the intent, write, record the result."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 
 import structlog
 
-from bot.commands.permissions import id_of
+from bot.commands.permissions import HOUR, id_of
 from bot.config.settings import Policy
 from bot.decide import moves, quoted_sources
 from bot.decide.own_comments import written_at
-from bot.decide.policy import Decision
+from bot.decide.policy import Decision, next_slot
 from bot.decide.report_state import ReportState
 from bot.render.comment import is_intact
 from bot.store.record import CommandStatus, Record, Work, digest
@@ -25,6 +25,10 @@ log = structlog.get_logger(__name__)
 
 _RETRACTED = "retracted by the admin"
 _NOTHING_STORED = (AccessError, GoneError, RateLimitError, RefusedError)
+
+
+class CapReachedError(Exception):
+    """Another process has taken the last place under `max_new_per_hour` since the decision to post."""
 
 
 @dataclass(frozen=True)
@@ -163,7 +167,7 @@ class Writer:
     def _post(self, reason: str, body: str) -> str:
         try:
             return self._send("post", reason, "", lambda: self.connector.post(self._report, body))
-        except _NOTHING_STORED:
+        except (CapReachedError, *_NOTHING_STORED):
             self._save(replace(self._record, posting_at=None))
             raise
         except UnavailableError:
@@ -202,8 +206,7 @@ class Writer:
         self._save(replace(self._record, retired=retired, refused=refused))
 
     def _send(self, kind: WriteKind, reason: str, comment: str, write: Callable[[], str | None]) -> str:
-        asked = self.state.summoned if kind == "post" else self.state.asked
-        number = self.store.begin_write(self._record.report, kind, asked, reason, self.clock())
+        number = self._begin(kind, reason)
         try:
             comment = write() or comment
         except _NOTHING_STORED:
@@ -212,6 +215,14 @@ class Writer:
         self.store.end_write(number, "done", comment)
         log.info(kind, report=self._record.url, reason=reason)
         return comment
+
+    def _begin(self, kind: WriteKind, reason: str) -> int:
+        asked, now = self.state.summoned if kind == "post" else self.state.asked, self.clock()
+        capped = kind == "post" and not asked
+        with self.store.counting() if capped else nullcontext():
+            if capped and next_slot(self.store.automatic_posts(now - HOUR), self.policy, now) > now:
+                raise CapReachedError
+            return self.store.begin_write(self._record.report, kind, asked, reason, now)
 
     def _answer(self, decision: Decision) -> None:
         state = self.state

@@ -83,19 +83,20 @@ class Database:
             yield connection
 
     @contextmanager
-    def lock(self, name: str) -> Iterator[bool]:
-        """Try for a lock, and yield whether it is held. It dies with its process, so another takes over at once."""
+    def lock(self, name: str, *, wait: bool = False) -> Iterator[bool]:
+        """Try or `wait` for a lock, and yield whether it is held. It dies with its process."""
         if self._engine.name == "postgresql":
             with self._explaining(), self._sessions.connect() as session:
                 session.exec_driver_sql(_SERVER_LIMITS)
-                held = session.scalar(select(func.pg_try_advisory_lock(_key(name))))
+                take = func.pg_advisory_lock if wait else func.pg_try_advisory_lock
+                held = session.scalar(select(take(_key(name)))) or wait
                 yield bool(held)
                 if held:  # Closing frees it too, but only once the server notices.
                     session.execute(select(func.pg_advisory_unlock(_key(name))))
         elif lock := self._file_lock(name):
             with self._explaining():
                 try:
-                    held = lock.acquire(blocking=False)
+                    held = lock.acquire(blocking=wait)
                 except Timeout:
                     held = None
             with held or nullcontext():

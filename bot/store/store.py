@@ -44,6 +44,10 @@ class Store:
     def lock(self, project: str) -> AbstractContextManager[bool]:
         return self._database.lock(f"{self._tracker} {project}")
 
+    def counting(self) -> AbstractContextManager[bool]:
+        """All projects share the caps. Hold this from counting to taking a place, and never across a request."""
+        return self._database.lock(f"caps of {self._tracker}", wait=True)
+
     def rewind(self, now: datetime, longest_wait: timedelta) -> None:
         """Make due whatever was stored while the clock ran ahead. `longest_wait` leaves out rechecks and reposts."""
         ahead, rows = now + _SLACK, reports.c

@@ -2,8 +2,9 @@
 
 import logging
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from datetime import timedelta
+from threading import Barrier, BrokenBarrierError
 
 import pytest
 import structlog
@@ -94,6 +95,37 @@ def test_work_that_found_the_lock_taken_is_done_once_the_lock_is_free(tracker, b
         monkeypatch.setattr("bot.run.worker.recover", lambda *_: another.close())
         assert bot.worker.run_pass().errors == []
     assert [write.report for write in tracker.writes] == [report]
+
+
+@on("github")
+@pytest.mark.parametrize("cap", ["max_new_per_hour", "commands_per_tracker_hour"])
+def test_processes_on_different_projects_share_the_last_place_under_a_cap(tracker, bot, tmp_path, monkeypatch, cap):
+    other, both_counted = Bot(tracker, tmp_path), Barrier(2)
+    workers = []
+    for each, project in ((bot, "acme/editor"), (other, "acme/server")):
+        report = tracker.load(make_thread(15 if cap == "max_new_per_hour" else 3), project)
+        if cap != "max_new_per_hour":
+            tracker.comment(report, "ana", "/summarize")
+        each.keys |= {"projects": [project], cap: 1}
+        workers.append(each.worker)
+
+    def side_by_side(method):
+        def call(*args):
+            counted = method(*args)
+            with suppress(BrokenBarrierError):  # The other is kept from counting.
+                both_counted.wait(timeout=2)
+            return counted
+
+        return call
+
+    count = "automatic_posts" if cap == "max_new_per_hour" else "recent_commands"
+    monkeypatch.setattr(Store, count, side_by_side(getattr(Store, count)))
+    with ThreadPoolExecutor(2) as pool:
+        outcomes = list(pool.map(lambda worker: worker.run_pass(), workers))
+    assert [outcome.errors for outcome in outcomes] == [[], []]
+    assert [write.kind for write in tracker.writes].count("post") == 1
+    assert bot.poll(hours=1) + other.poll() == ["post"] * (cap == "max_new_per_hour")
+    other.restart()
 
 
 @on("github")

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
@@ -76,6 +77,19 @@ def test_a_lock_keeps_out_another_process_and_dies_with_its_holder(url, database
             assert (same, other) == (False, True)
         holder.kill()
     assert wait_until(lambda: is_free(database), [], seconds=30)
+
+
+def test_a_lock_that_is_waited_for_is_held_by_one_at_a_time(database):
+    def hold(_):
+        with database.lock("work", wait=True) as held:
+            inside.append(held)
+            found = is_free(database), inside.copy()
+            inside.pop()
+        return found
+
+    inside = []
+    with ThreadPoolExecutor(3) as pool:
+        assert list(pool.map(hold, range(9))) == [(False, [True])] * 9
 
 
 @pytest.mark.parametrize(
