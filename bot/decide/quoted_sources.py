@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import datetime
-from itertools import accumulate
 
 from bot.commands.permissions import id_of
+from bot.decide import traces
 from bot.decide.own_comments import written_at
 from bot.render.comment import cited, lost_sources
 from bot.render.quoted import as_typed
@@ -14,12 +14,11 @@ from bot.render.readback import entries_of, named
 from bot.store.record import Source, digest
 from connectors.base import OwnComment
 from summarizer.corrections.matching import places
-from summarizer.summary import CUT, Item, Reply
+from summarizer.summary import Item, Reply
 from summarizer.thread import Comment, Thread
 
 Sources = Mapping[str, Source]
 
-_WORD = re.compile(r"[^\W_]+")
 _LONG_WORD = re.compile(r"[^\W_]{9,}")
 
 
@@ -34,17 +33,28 @@ def with_words(sources: Sources, quoted: Iterable[Item | Reply], thread: Thread)
     comments, found = {each.number: each for each in thread.comments}, dict(sources)
     for line in quoted:
         if (key := id_of(comments[line.comment])) in found:
-            runs = ("".join(_WORD.findall(each)) for each in line.text.replace(CUT, "\n").split("\n"))
-            said = "".join(_WORD.findall(comments[line.comment].body))
-            traces = ((len(run), digest(run)) for run in runs if run and run in said)
-            found[key] = replace(found[key], words=tuple(dict.fromkeys((*found[key].words, *traces))))
+            held = traces.found_in(comments[line.comment].body, traces.of(line.text))
+            found[key] = replace(found[key], words=tuple(dict.fromkeys((*found[key].words, *held))))
     return found
+
+
+def as_shown(sources: Sources, body: str, thread: Thread) -> Sources:
+    """The sources, each with a trace of its words as this summary renders them."""
+    texts: dict[str, list[str]] = {}
+    for text, citation in _shown(body):
+        numbers = named(citation, thread.comments)
+        for comment in (each for each in thread.comments if each.number in numbers):
+            texts.setdefault(id_of(comment), []).append(text)
+    return {
+        key: replace(source, shown=traces.of("\n".join(texts[key]))) if key in texts else source
+        for key, source in sources.items()
+    }
 
 
 def words_gone(source: Source, comment: Comment, summary: OwnComment | None) -> bool:
     """Whether an edit took out words that some revision quoted. With no trace of them, only the summary tells."""
     if source.words:
-        return len(_still_in(comment, source)) < len(source.words)
+        return len(traces.found_in(comment.body, source.words)) < len(source.words)
     texts = [text for text, citation in _shown(summary.body if summary else "") if named(citation, [comment])]
     # Matching passes over addresses and hashes, which is where a secret may be.
     secrets = {word for text in texts for word in _LONG_WORD.findall(text)}
@@ -68,6 +78,7 @@ def adopted(sources: Sources, summary: OwnComment, thread: Thread) -> Sources:
     known = about_to_quote(sources or _already_changed(summary, thread), _cited(summary, thread), written_at(summary))
     if not sources:
         known = {key: replace(source, first=summary.created) for key, source in known.items()}
+    known = as_shown(known, summary.body, thread)
     return {key: _held_in(source, summary.id) if source.standing else source for key, source in known.items()}
 
 
@@ -131,14 +142,10 @@ def _cited(summary: OwnComment, thread: Thread) -> list[Comment]:
 
 def _afresh(known: Source | None, comment: Comment, at: datetime) -> Source:
     first, summaries = (min(known.first, at), known.summaries) if known else (at, ())
-    words = () if not known else known.words if known.fingerprint == digest(comment.body) else _still_in(comment, known)
+    words = known.words if known else ()
+    if known and known.fingerprint != digest(comment.body):
+        words = traces.found_in(comment.body, words)
     return Source(comment.url, digest(comment.body), first, at, summaries, words=words)
-
-
-def _still_in(comment: Comment, source: Source) -> tuple[tuple[int, str], ...]:
-    words = _WORD.findall(comment.body)
-    said, starts = "".join(words), [0, *accumulate(map(len, words))]
-    return tuple(each for each in source.words if any(digest(said[at : at + each[0]]) == each[1] for at in starts))
 
 
 def _held_in(source: Source, summary: str) -> Source:

@@ -1,12 +1,13 @@
 """All that is known of one report after a read, gathered for the policy to decide on."""
 
+import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cached_property
 
 from bot.commands.orders import Orders
 from bot.commands.permissions import id_of
-from bot.decide import quoted_sources
+from bot.decide import quoted_sources, traces
 from bot.decide.own_comments import OwnComments, written_at
 from bot.decide.request import standing_in
 from bot.render.comment import quotations
@@ -17,8 +18,11 @@ from bot.render.readback import Entry, cites_within, entries_of, holds_only, nam
 from bot.store.record import CommandRecord, Record, digest
 from connectors.base import Dialect, Report
 from summarizer.corrections.matching import touches
-from summarizer.summary import Request, Standing, Words
+from summarizer.summary import CUT, Request, Standing, Words
 from summarizer.thread import Comment
+
+_TELLING = 7
+"""A run of fewer letters and digits may well be a person's own word, or a heading."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -78,7 +82,26 @@ class ReportState:
             # They may have added a line with a link of their own.
             if cites_within(entry, self.report.thread.url) and (kept := self.may_stay(entry)) != entry:
                 body = body.replace(f"\n{entry.written.rstrip()}", f"\n{kept.written.rstrip()}" if kept else "")
+        body = self._less_strays(body)
         return None if body == whole else with_numbers(body, self.record.numbers)
+
+    def _less_strays(self, body: str) -> str:
+        """A person may have parted a quotation from its citation, so what must go is also found by its words."""
+        comments, dropped = {id_of(each): each for each in self._quotable}, self.request.corrections.dropped
+        going: set[int] = set()
+        staying: set[int] = set()
+        for key, source in self.record.sources.items():
+            for trace in source.shown:
+                for start, end in traces.spans(body, trace):
+                    text = body[start:end]
+                    barred = key not in comments or touches(as_typed(text), comments[key], dropped)
+                    if not barred or any(text in each for each in self._pinned):
+                        staying.update(range(start, end))
+                    elif trace[0] >= _TELLING:
+                        going.update(range(start, end))
+        # The marks that cling to the words go too, or half of a code span would be left.
+        masked = "".join("\0" if at in going and at not in staying else each for at, each in enumerate(body))
+        return re.sub(r"[^\w\s\0]*\0[^\w\s]*", CUT, masked)
 
     def may_stay(self, entry: Entry) -> Entry | None:
         """A posted line, less any mark that must go. None if it must go itself."""

@@ -175,6 +175,7 @@ class Writer:
             raise
 
     def _confirm(self, comment: str, draft: Draft, at: datetime) -> None:
+        sources = quoted_sources.now_quoting(self._record.sources, comment, draft.quoted, at)
         self._record = replace(
             self._record,
             comment_id=comment,
@@ -182,7 +183,7 @@ class Writer:
             basis=self.state.basis if draft.current else None,
             posting_at=None,
             retired=tuple(each for each in self._record.retired if each != comment),
-            sources=quoted_sources.now_quoting(self._record.sources, comment, draft.quoted, at),
+            sources=quoted_sources.as_shown(sources, draft.body, self.state.request.thread),
         )
 
     def _withdraw(self, comment: str, reason: str) -> None:

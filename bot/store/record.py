@@ -44,6 +44,8 @@ class Source:
     """Whether the admin has heard of its loss."""
     words: tuple[tuple[int, str], ...] = ()
     """The length and digest of each run of words that was quoted, by which to tell whether an edit took it out."""
+    shown: tuple[tuple[int, str], ...] = ()
+    """The same for those words as the summary rendered them, by which to find them after an edit by hand."""
 
 
 @dataclass(frozen=True)

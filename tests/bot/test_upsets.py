@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 from structlog.testing import capture_logs
 
+from bot.render.readback import entries_of
 from tests.bot.harness import editable, make_thread, on, quoting, remote
 from tests.servers.loopback import Reply
 
@@ -110,6 +111,25 @@ def test_a_line_that_must_go_leaves_a_summary_that_was_edited_by_hand(tracker, b
     }[how]()
     assert bot.poll(days=0.9) + bot.poll(days=1) + bot.say(report, "mia", "/summarize") == ["edit"]
     assert ("fsync" in shown(tracker, report), own in shown(tracker, report)) == (False, True)
+
+
+@editable
+@pytest.mark.parametrize("how", ["delete", "edit", "drop", "optout"])
+def test_quoted_words_that_must_go_leave_though_a_person_parted_them_from_their_citation(tracker, bot, report, how):
+    source = tracker.comment(report, "ben", "Cause: `lock_dir` is <stale>, as @ana said in #12.")
+    bot.settle()
+    summary = bot.summary(report)
+    problem, cause, fix = (each.quotation[2:] for each in entries_of(summary.body))
+    tracker.edit(report, summary.id, f"Mine. {problem} Why? {cause} Then {fix} Thanks")
+    assert bot.poll(days=1) == []
+    {
+        "delete": lambda: tracker.delete(report, source),
+        "edit": lambda: tracker.edit(report, source, "Never mind."),
+        "drop": lambda: tracker.comment(report, "mia", f"/summarize drop {tracker.link(report, source)}"),
+        "optout": lambda: tracker.comment(report, "ben", "/summarize optout"),
+    }[how]()
+    assert bot.poll(days=1) + bot.poll(days=1) + bot.say(report, "mia", "/summarize") == ["edit"]
+    assert shown(tracker, report) == f"Mine. {problem} Why? […] Then {fix} Thanks"
 
 
 @on("launchpad")
