@@ -137,6 +137,7 @@ class Capabilities:
     dialect: Dialect
     can_edit: bool
     can_react: bool
+    can_purge: bool = False
 
 
 @dataclass(frozen=True)
@@ -190,6 +191,9 @@ class Connector(Protocol):
 
     def withdraw(self, report: ReportId, comment: str) -> None:
         """Take one of the account's comments out of view, as far as the tracker allows. Safe to repeat."""
+
+    def purge(self, report: ReportId, comment: str) -> None:
+        """Delete the earlier revisions of one of the account's comments. Safe to repeat. Needs `can_purge`."""
 
     def acknowledge(self, report: ReportId, comment: str, reaction: Reaction = "eyes") -> None:
         """React to a command. Safe to repeat. Needs `can_react`."""

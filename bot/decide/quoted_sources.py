@@ -145,7 +145,9 @@ def _afresh(known: Source | None, comment: Comment, at: datetime) -> Source:
     words = known.words if known else ()
     if known and known.fingerprint != digest(comment.body):
         words = traces.found_in(comment.body, words)
-    return Source(comment.url, digest(comment.body), first, at, summaries, words=words)
+    return Source(
+        comment.url, digest(comment.body), first, at, summaries, lingers=bool(known and known.lingers), words=words
+    )
 
 
 def _held_in(source: Source, summary: str) -> Source:

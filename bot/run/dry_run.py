@@ -88,6 +88,9 @@ class DryRun:
         withdrawn = replace(self._own[report][comment], withdrawn=True)
         self._pretend(report, withdrawn, f"Would withdraw {withdrawn.url}")
 
+    def purge(self, report: ReportId, comment: str) -> None:
+        self._show(f"=== Would delete the earlier revisions of {self._own[report][comment].url}\n")
+
     def acknowledge(self, report: ReportId, comment: str, reaction: Reaction = "eyes") -> None:
         self._show(f"=== Would react with :{reaction}: to the command at {self._links[report][comment]}\n")
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 
 import structlog
 
@@ -57,6 +58,8 @@ class Writer:
         self._record = self.state.record
         self._report = self.state.report.id
         self._withdrawn: set[str] = set()
+        self._mended = not self.state.exposed and self.state.trimmed is None
+        """Whether the summary's present text is free of all that its sources have lost."""
 
     def carry_out(self, decision: Decision, draft: Draft | None = None) -> Record:
         """Returns the record as saved."""
@@ -74,10 +77,12 @@ class Writer:
         elif standing and decision.current:
             quoted = quoted_sources.still_quoted(self._record.sources, standing, state.request.thread)
             self._confirm(standing.id, Draft(standing.body, quoted), written_at(standing))
+            self._mended = True
         if decision.write == "post" and old and not old.withdrawn and is_intact(old.body):
             self._withdraw(old.id, "replaced by a newer summary")
         for extra in state.own.extras:
             self._withdraw(extra, "another summary stands")
+        self._purge()
         # A request stays open for as long as the post that it calls for is held back.
         if not decision.wait or (decision.wait[0] != "doubt" and (standing or not state.summoned)):
             self._answer(decision)
@@ -88,6 +93,7 @@ class Writer:
         if self.state.remnant is not None:
             self._report_losses(Decision("", "edit"))
             self._cut("quoted text had to go, and no new summary could be made")
+            self._purge()
 
     def _cut(self, reason: str) -> None:
         state, summary, remnant = self.state, self.state.own.standing, self.state.remnant
@@ -214,6 +220,7 @@ class Writer:
             self.store.end_write(number, "failed", comment or None)
             raise
         self.store.end_write(number, "done", comment)
+        self._mended |= kind in ("edit", "withdraw")
         log.info(kind, report=self._record.url, reason=reason)
         return comment
 
@@ -241,19 +248,44 @@ class Writer:
 
     def _report_losses(self, decision: Decision) -> None:
         """An edit to a source is news if it took out quoted words, or leaves a summary behind that is replaced."""
-        state, summaries = self.state, {each.id: each.url for each in self.state.own.listed}
+        state = self.state
         comments = {id_of(each): each for each in state.request.thread.comments}
-        for key, fate in state.changed.items():
+        for key in state.changed:
             source = self._record.sources[key]
             if source.reported:
                 continue
             mendable = state.can_edit or (source.standing and decision.current and not decision.write)
             if key not in comments or not mendable or quoted_sources.words_gone(source, comments[key], state.own.main):
-                self._notify(quoted_sources.notice(source, fate, summaries, can_edit=state.can_edit))
-                source = replace(source, reported=True)
+                if not (can_purge := self.connector.capabilities.can_purge):
+                    self._ask_to_purge(key)
+                source = replace(source, reported=True, lingers=can_purge)
             elif not source.standing:
                 source = replace(source, fingerprint=digest(comments[key].body))
             self._save(replace(self._record, sources={**self._record.sources, key: source}))
+
+    def _purge(self) -> None:
+        """Delete the revisions that hold lost words. It follows the edit, which makes one more of those."""
+        sources = self._record.sources
+        if lingering := [key for key, source in sources.items() if source.lingers]:
+            if not (self._mended and self._may_take_away and self._delete_revisions()):
+                for key in lingering:
+                    self._ask_to_purge(key)
+            self._save(replace(self._record, sources={key: replace(sources[key], lingers=False) for key in sources}))
+
+    def _delete_revisions(self) -> bool:
+        """Returns whether all are gone. Those of a withdrawn summary went with it."""
+        summaries = [each for each in self.state.own.listed if each.body and each.id not in self._withdrawn]
+        with suppress(GoneError, *self._refusals):
+            for each in summaries:
+                purge = partial(self.connector.purge, self._report, each.id)
+                self._send("purge", "old revisions held text that its source has lost", each.id, purge)
+            return self._withdrawn.isdisjoint(self._record.refused)
+        return False
+
+    def _ask_to_purge(self, key: str) -> None:
+        state, summaries = self.state, {each.id: each.url for each in self.state.own.listed}
+        fate = state.changed.get(key, "edited")
+        self._notify(quoted_sources.notice(self._record.sources[key], fate, summaries, can_edit=state.can_edit))
 
     def _notify(self, text: str) -> None:
         log.warning(text)

@@ -42,6 +42,8 @@ class Source:
     """Whether the summary may quote it now."""
     reported: bool = False
     """Whether the admin has heard of its loss."""
+    lingers: bool = False
+    """Whether old revisions hold words that it has lost, and the bot has yet to purge them."""
     words: tuple[tuple[int, str], ...] = ()
     """The length and digest of each run of words that was quoted, by which to tell whether an edit took it out."""
     shown: tuple[tuple[int, str], ...] = ()

@@ -16,7 +16,7 @@ from bot.store.record import TAKEN, CommandRecord, Record, Work
 from bot.store.tables import LISTS, commands, notices, projects, reports, spending, writes
 from connectors.base import Quota, ReportId
 
-WriteKind = Literal["post", "edit", "withdraw", "pin"]
+WriteKind = Literal["post", "edit", "withdraw", "pin", "purge"]
 WriteResult = Literal["unknown", "done", "failed", "seen"]
 
 _KEEP_WRITES = timedelta(days=30)

@@ -113,6 +113,9 @@ class BugzillaConnector:
             raise RefusedError(f"The comment with the id {comment} is not this account's.")
         return note
 
+    def purge(self, report: ReportId, comment: str) -> None:
+        raise RefusedError("The bot cannot delete a revision on Bugzilla.")
+
     def acknowledge(self, report: ReportId, comment: str, reaction: Reaction = "eyes") -> None:
         raise RefusedError("The bot does not react to comments on Bugzilla.")
 

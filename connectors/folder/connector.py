@@ -88,6 +88,9 @@ class FolderConnector:
         with suppress(GoneError):
             self._rewrite(report, lambda entry: entry.record["comments"].remove(_find(entry, comment)))
 
+    def purge(self, report: ReportId, comment: str) -> None:
+        raise RefusedError("A folder keeps no revisions.")
+
     def acknowledge(self, report: ReportId, comment: str, reaction: Reaction = "eyes") -> None:
         self._rewrite(report, lambda entry: _find(entry, comment).setdefault("reactions", {}).setdefault(reaction, 1))
 

@@ -113,6 +113,9 @@ class GitHubConnector:
         with suppress(GoneError):
             api.write("DELETE", f"{issues}/comments/{comment}")
 
+    def purge(self, report: ReportId, comment: str) -> None:
+        raise RefusedError("GitHub's API cannot delete a revision.")
+
     def acknowledge(self, report: ReportId, comment: str, reaction: Reaction = "eyes") -> None:
         api, issues = self._issues(report.project)
         target = report.number if comment == description_id(report.number) else f"comments/{comment}"

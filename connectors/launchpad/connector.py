@@ -12,7 +12,7 @@ from connectors.launchpad import credentials
 from connectors.launchpad.api import Api
 from connectors.launchpad.events import History, fetch_history
 from connectors.launchpad.polling import Poll, search
-from connectors.launchpad.replies import Bug, Message, Page, Person, Target, Task, messages, pages, person_at
+from connectors.launchpad.replies import Bug, Message, Page, Person, Revision, Target, Task, messages, pages, person_at
 from connectors.launchpad.settings import LaunchpadSettings, target_of
 from connectors.launchpad.threads import as_report
 from connectors.watermark import Watermark
@@ -24,7 +24,7 @@ DIALECT = Dialect(markup="plain", max_chars=3_199, cite="url", shows_numbers=Tru
 class LaunchpadConnector:
     """Implements `Connector`. A comment's id is its number, since a deleted one keeps its place."""
 
-    capabilities = Capabilities(DIALECT, can_edit=True, can_react=False)
+    capabilities = Capabilities(DIALECT, can_edit=True, can_react=False, can_purge=True)
 
     def __init__(self, settings: LaunchpadSettings) -> None:
         self._settings = settings
@@ -95,6 +95,12 @@ class LaunchpadConnector:
     def withdraw(self, report: ReportId, comment: str) -> None:
         with suppress(GoneError):
             self._api.post(self._own(report, comment).self_link, "deleteContent")
+
+    def purge(self, report: ReportId, comment: str) -> None:
+        listing = pages(self._api, Page[Revision], f"{self._own(report, comment).self_link}/revisions")
+        for revision in list(chain.from_iterable(listing)):
+            if revision.date_deleted is None:
+                self._api.post(revision.self_link, "deleteContent")
 
     def _own(self, report: ReportId, comment: str) -> Message:
         """The comment, whose address goes through one of the bug's targets and so cannot be guessed."""

@@ -122,6 +122,13 @@ class Message(BaseModel):
         return self.visible and self.date_deleted is None
 
 
+class Revision(BaseModel):
+    """What a message said before an edit. One whose text was deleted stays in the list."""
+
+    self_link: str
+    date_deleted: Moment | None = None
+
+
 class Activity(BaseModel):
     datechanged: Moment
     whatchanged: str

@@ -33,6 +33,8 @@ def on(*trackers):
 
 
 editable = on("github", "bugzilla-mozilla", "launchpad", "folder")
+unpurgeable = on("github", "bugzilla", "bugzilla-mozilla", "folder")
+"""Where the bot cannot delete old revisions, and so tells the admin to."""
 remote = on("github", "bugzilla", "bugzilla-mozilla", "launchpad")
 
 

@@ -12,7 +12,7 @@ import structlog
 from bot import logs
 from bot.store.store import Store
 from summarizer.errors import ModelError
-from tests.bot.harness import Bot, Crash, editable, make_thread, on, remote
+from tests.bot.harness import Bot, Crash, editable, make_thread, on, remote, unpurgeable
 from tests.servers.loopback import FAULTS, Reply
 
 
@@ -163,6 +163,7 @@ def test_a_command_that_arrives_during_a_post_whose_reply_is_lost_is_still_answe
 # Nothing private
 
 
+@unpurgeable
 @pytest.mark.parametrize("action", ["delete", "hide"])
 def test_a_lost_source_leaves_by_the_slow_recheck_and_the_admin_is_told_once(tracker, bot, report, action):
     summary, source = bot.summary(report).id, fix_of(tracker, report)

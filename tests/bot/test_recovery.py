@@ -2,10 +2,11 @@
 
 import pytest
 
-from tests.bot.harness import editable, make_thread, on, remote
+from tests.bot.harness import make_thread, on, remote, unpurgeable
 from tests.servers.loopback import Reply
 
 
+@unpurgeable
 @pytest.mark.parametrize("action", ["delete", "hide"])
 def test_a_lost_source_leaves_without_a_lull_and_the_admin_is_told(tracker, bot, report, action):
     source = tracker.bug(report).posts[2].id
@@ -19,7 +20,7 @@ def test_a_lost_source_leaves_without_a_lull_and_the_admin_is_told(tracker, bot,
     assert notice.startswith((f"{link} was deleted", "Comment 2 of"))
 
 
-@editable
+@on("github", "bugzilla-mozilla", "folder")
 def test_an_edited_source_is_mended_without_a_lull(tracker, bot, report):
     tracker.edit(report, tracker.bug(report).posts[2].id, "Never mind.")
     bot.lose_database()

@@ -56,7 +56,7 @@ def test_a_withdrawal_that_met_a_404_is_made_again(tracker, bot, report):
 # Words that were edited out
 
 
-@editable
+@on("github", "bugzilla-mozilla", "folder")
 @pytest.mark.parametrize("memory", ["kept", "lost", "dropped"])
 @pytest.mark.parametrize("gone", [False, True])
 def test_the_admin_hears_of_an_edit_only_if_quoted_words_have_gone(tracker, bot, report, memory, gone):
@@ -251,4 +251,5 @@ def test_a_comment_is_not_taken_for_the_bug_that_has_its_number(tracker, bot, re
     bot.settle()
     tracker.delete(second, fix_of(tracker, second))
     bot.lose_database()
-    assert (second.number, bot.poll(), len(bot.notices())) == ("2", ["edit"], 1)
+    assert (second.number, bot.poll()) == ("2", ["edit"])
+    assert tracker.revisions[second, bot.summary(second).id] == [""]

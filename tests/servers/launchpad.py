@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import defaultdict
 from contextlib import suppress
 from datetime import datetime, timedelta
 from itertools import count
@@ -49,6 +50,8 @@ class LaunchpadServer(HttpTracker):
         self.token = TOKEN
         self.decision = "allow"
         """What the person says to a login: "allow", "deny", or None for nothing yet."""
+        self.revisions = defaultdict(list)
+        """The earlier texts of each comment, by report and id. A deleted one is empty."""
         self.aliases = {}
         self.project_groups = set()
         self._folder = TemporaryDirectory()
@@ -66,9 +69,11 @@ class LaunchpadServer(HttpTracker):
             ("GET", r"bugs/(\d+)/linked_merge_proposals", self._proposals),
             ("GET", r"\+git", self._default_repository),
             ("GET", r".+/\+bug/(\d+)/comments/(\d+)", lambda *args: self._message_json(*self._find_message(*args))),
+            ("GET", r".+/\+bug/(\d+)/comments/(\d+)/revisions", self._revisions),
             ("GET", r"(.+)", self._target),
             ("POST", r"bugs/(\d+)", self._new_message),
             ("POST", r".+/\+bug/(\d+)/comments/(\d+)", self._change_message),
+            ("POST", r".+/\+bug/(\d+)/comments/(\d+)/revisions/(\d+)", self._delete_revision),
         ]
 
     def __exit__(self, *_):
@@ -104,6 +109,7 @@ class LaunchpadServer(HttpTracker):
         fix.url = f"{self.url}/{history.repository(fix.author, bug.id.project)}/+merge/{fix.number}"
 
     def edit(self, report, comment, body):
+        self.revisions[report, comment].append(self.post(report, comment).body)
         super().edit(report, comment, body)
         if comment == "0":  # The description is a field of the bug.
             self.update(report)
@@ -351,14 +357,34 @@ class LaunchpadServer(HttpTracker):
         return Reply(201, b"", {"Location": self._message_json(bug, post)["self_link"]})
 
     def _change_message(self, request, number, place):
-        (bug, post), form = self._find_message(request, number, place), request.form()
+        (bug, post), form = self._own_message(request, number, place), request.form()
         arguments = self._arguments(form, f"message-{form['ws.op']}")
-        if post.author != self.bot:
-            raise Refusal(401, f"(<Message>, '{form['ws.op']}', 'launchpad.Edit')")
         if form["ws.op"] == "editContent":
             self.client_edits(bug.id, post.id, arguments["new_content"])
         else:
             self.client_withdraws(bug.id, post.id)
+            self.revisions[bug.id, post.id].clear()
+        return Reply(200, None)
+
+    def _own_message(self, request, number, place):
+        bug, post = self._find_message(request, number, place)
+        if post.author != self.bot:
+            raise Refusal(401, f"(<Message>, '{request.form()['ws.op']}', 'launchpad.Edit')")
+        return bug, post
+
+    def _revisions(self, request, number, place):
+        bug, post = self._find_message(request, number, place)
+
+        def as_json(at, text):
+            path, deleted = f"{request.path.removeprefix('/devel/')}/{at}", None if text else self.now.isoformat()
+            return self._entry("message_revision", path, content=text, date_deleted=deleted)
+
+        return self._page(request, "message_revision", list(enumerate(self.revisions[bug.id, post.id], 1)), as_json)
+
+    def _delete_revision(self, request, number, place, at):
+        (bug, post), form = self._own_message(request, number, place), request.form()
+        self._arguments(form, f"message_revision-{form['ws.op']}")
+        self.revisions[bug.id, post.id][int(at) - 1] = ""
         return Reply(200, None)
 
 

@@ -12,10 +12,10 @@ _WADL = "http://research.sun.com/wadl/2006/10"
 _SERVED = re.compile("(service-root|projects?|bug|bug_task|message)(-|$)")
 
 
-def _operation(name, *arguments):
+def _operation(name, *arguments, of="message"):
     params = "".join(f'<param style="query" name="{each}" required="true"/>' for each in arguments)
     return f"""
-        <method id="message-{name}" name="POST"><request>
+        <method id="{of}-{name}" name="POST"><request>
           <representation mediaType="application/x-www-form-urlencoded">
             <param style="query" name="ws.op" required="true" fixed="{name}"/>{params}
           </representation>
@@ -32,7 +32,12 @@ _DEFAULT_REPOSITORY = """
       <param style="query" name="target" required="true"/>
     </request></method>"""
 
+_REVISION = f"""
+    <resource_type id="message_revision">{_operation("deleteContent", of="message_revision")}</resource_type>
+    <representation id="message_revision-full">{_field("content")}{_field("date_deleted")}</representation>"""
+
 _ADDITIONS = {
+    ".": _REVISION,
     "*[@id='message']": _operation("editContent", "new_content") + _operation("deleteContent"),
     "*[@id='message-full']": _field("visible"),
     "*[@id='bug-full']": _field("lock_status"),
