@@ -192,8 +192,9 @@ class Store:
     def count_post(self, report: ReportId, comment: str, at: datetime) -> None:
         """Make a post that the tracker shows count against the cap, if this database did not see it sent."""
         in_doubt = and_(writes.c.outcome == "unknown", writes.c.at > at - _KEEP_DOUBT)
-        known = or_(writes.c.comment_id == comment, in_doubt)
-        if not self._rows(select(writes.c.id).where(self._at(writes, kind="post", **asdict(report)), known)):
+        # A bug may have moved, or be listed in several projects.
+        known = or_(writes.c.comment_id == comment, and_(writes.c.project == report.project, in_doubt))
+        if not self._rows(select(writes.c.id).where(self._at(writes, kind="post", number=report.number), known)):
             number = self.begin_write(report, "post", False, "sent by a run with another database", at)
             self.end_write(number, "seen", comment)
 

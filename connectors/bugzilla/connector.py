@@ -54,7 +54,7 @@ class BugzillaConnector:
         return "EditComments" in self._api.get(Extensions, "extensions").extensions
 
     def changes(self, project: str, cursor: str | None, since: datetime, min_replies: int) -> Changes:
-        changes = poll(self._api, project, Watermark.resume(cursor, since), min_replies)
+        changes = poll(self._api, self._settings, self.login, project, Watermark.resume(cursor, since), min_replies)
         # A search in a product that does not exist finds nothing, without complaint.
         if cursor is None and not changes.reports and not self._has_product(project):
             raise AccessError(f'{self._settings.url} shows this account no product "{project}". Check `projects`.')

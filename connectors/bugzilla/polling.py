@@ -8,6 +8,8 @@ from datetime import UTC, datetime, timedelta
 from connectors.base import COMMAND_STEMS, Change, Changes, ReportId, may_hold_command
 from connectors.bugzilla.api import Api
 from connectors.bugzilla.replies import Note, Notes, Row, Rows
+from connectors.bugzilla.settings import BugzillaSettings
+from connectors.bugzilla.threads import as_own, page_of
 from connectors.errors import GoneError
 from connectors.watermark import TICK, Sighting, Watermark
 
@@ -18,27 +20,31 @@ BUGS_AT_ONCE = 100
 _SAME_SECOND = timedelta(seconds=2)
 
 
-def poll(api: Api, product: str, watermark: Watermark, min_replies: int) -> Changes:
+def poll(
+    api: Api, settings: BugzillaSettings, login: str, product: str, watermark: Watermark, min_replies: int
+) -> Changes:
     """List the changed bugs that are long or have ever held a command."""
     rows, polled = _search(api, product, watermark.start, min_replies)
     if earlier := watermark.rewound(polled):
-        return poll(api, product, earlier, min_replies)
+        return poll(api, settings, login, product, earlier, min_replies)
     rows = [row for row in rows if _may_be_news(row, watermark)]
-    changes, found = [], {}
+    changes, found, posted = [], {}, []
     for row, notes in _with_new_comments(api, rows, watermark.start):
-        before = watermark.seen.get(row.id)
+        report, before = ReportId(product, str(row.id)), watermark.seen.get(row.id)
+        own = (each for each in notes or () if login and each.creator.lower() == login)
+        posted += [(report, as_own(each, page_of(settings.url, row.id), settings)) for each in own]
         found[row.id] = _sighting(row, notes or ())
         if found[row.id] != before:
             changes.append(
                 Change(
-                    ReportId(product, str(row.id)),
+                    report,
                     row.last_change_time,
                     open=row.is_open,
                     replies=None if row.comment_count is None else max(row.comment_count - 1, 0),
                     commanded=notes is None or _commanded(notes, before.updated if before else watermark.start),
                 )
             )
-    return Changes(tuple(changes), watermark.cursor_after(found, polled))
+    return Changes(tuple(changes), watermark.cursor_after(found, polled), posted=tuple(posted))
 
 
 def holding(api: Api, product: str, login: str, phrase: str) -> list[Row]:

@@ -21,6 +21,10 @@ def short_name(login: str) -> str:
     return login.partition("@")[0] or "unknown"
 
 
+def page_of(site: str, bug: int) -> str:
+    return f"{site}/show_bug.cgi?id={bug}"
+
+
 def as_report(
     report: ReportId,
     bug: Bug,
@@ -40,7 +44,7 @@ def as_report(
     return Report(
         id=report,
         thread=thread.model_copy(update={"comments": tuple(c for c in thread.comments if c.number not in tagged)}),
-        own=tuple(_as_own(note, thread.url, settings) for note in notes if me and note.creator.lower() == me),
+        own=tuple(as_own(note, thread.url, settings) for note in notes if me and note.creator.lower() == me),
         labels=frozenset([*bug.keywords, *re.findall(r"\[([^][]+)\]", bug.whiteboard)]),
         accounts=accounts,
         assignees=bug.assignees,
@@ -53,7 +57,7 @@ def as_report(
 
 def as_thread(site: str, bug: Bug, notes: Sequence[Note], history: History, bots: Collection[str] = ()) -> Thread:
     """The comments that everyone sees, under the numbers that Bugzilla shows."""
-    url = f"{site}/show_bug.cgi?id={bug.id}"
+    url = page_of(site, bug.id)
     shown = sorted((note for note in notes if note.shown), key=lambda note: note.count)
     authors = _Names()
     people = filter(None, [bug.creator_detail, bug.assigned_to_detail, *bug.cc_detail])
@@ -110,7 +114,7 @@ class _Names:
         return self._given[login.lower()]
 
 
-def _as_own(note: Note, bug_url: str, settings: BugzillaSettings) -> OwnComment:
+def as_own(note: Note, bug_url: str, settings: BugzillaSettings) -> OwnComment:
     withdrawn = note.tagged(WITHDRAWN)
     # Mozilla's fork says what it folds, and a summary that is known to be in view must be kept true.
     folded = not note.shown or (note.collapsed is None and note.may_be_folded(settings.harmless_tags))

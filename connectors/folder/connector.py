@@ -8,10 +8,10 @@ from pathlib import Path
 from secrets import token_hex
 from typing import Any
 
-from connectors.base import Capabilities, Changes, Dialect, OwnComment, Reaction, Report, ReportId
+from connectors.base import Capabilities, Changes, Dialect, Reaction, Report, ReportId
 from connectors.errors import AccessError, GoneError, RefusedError, UnavailableError
 from connectors.folder.contents import Contents, Entry, contents_of, file_of, parse
-from connectors.folder.polling import Watcher
+from connectors.folder.polling import Watcher, own_comments
 from connectors.folder.rewriting import locked, replace_if_unchanged, with_record
 from connectors.folder.settings import FolderSettings
 from connectors.github.export import is_export
@@ -52,11 +52,7 @@ class FolderConnector:
         return Report(
             id=report,
             thread=entry.thread,
-            own=tuple(
-                OwnComment(str(each.id), each.body, each.created, each.url, each.edited)
-                for each in comments
-                if each.number > 0 and each.author.lower() == self.login
-            ),
+            own=own_comments(entry, self.login),
             labels=frozenset(map(str, labels if isinstance(labels, list) else filter(None, [labels]))),
             accounts={each.number: each.author.lower() for each in comments},
             assignees=frozenset(each.author.lower() for each in comments if each.role == "maintainer"),

@@ -10,7 +10,7 @@ from stat import S_ISREG
 
 from pydantic import BaseModel, TypeAdapter
 
-from connectors.base import Change, Changes, ReportId, may_hold_command
+from connectors.base import Change, Changes, OwnComment, ReportId, may_hold_command
 from connectors.errors import AccessError
 from connectors.folder.contents import Entry, changed_at, contents_of, fingerprint
 
@@ -28,6 +28,14 @@ class _Seen(BaseModel):
 _CURSOR = TypeAdapter(dict[str, _Seen])
 
 
+def own_comments(entry: Entry, login: str) -> tuple[OwnComment, ...]:
+    return tuple(
+        OwnComment(str(each.id), each.body, each.created, each.url, each.edited)
+        for each in entry.thread.comments
+        if each.number > 0 and each.author.lower() == login
+    )
+
+
 class Watcher:
     def __init__(self, folder: Path, login: str) -> None:
         self._folder = folder
@@ -39,13 +47,17 @@ class Watcher:
         before = _CURSOR.validate_json(cursor or "{}")
         after: dict[str, _Seen] = {}
         changes: list[Change] = []
+        posted: list[tuple[ReportId, OwnComment]] = []
         files, faults = self._files()
         for name, status in files:
             after[name], entries = self._look(name, status, before.get(name, _Seen()))
             faults += self._faults.get(name, [])
             if cursor is not None or changed_at(status) >= since.timestamp():
-                changes += [self._change(ReportId(project, key), entry, status) for key, entry in entries.items()]
-        return Changes(tuple(changes), _CURSOR.dump_json(after).decode(), tuple(faults))
+                for key, entry in entries.items():
+                    report = ReportId(project, key)
+                    changes.append(self._change(report, entry, status))
+                    posted += [(report, each) for each in own_comments(entry, self._login)]
+        return Changes(tuple(changes), _CURSOR.dump_json(after).decode(), tuple(faults), tuple(posted))
 
     def holding(self, phrase: str) -> Iterator[str]:
         """The threads in which the account wrote `phrase`."""

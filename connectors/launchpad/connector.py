@@ -44,7 +44,7 @@ class LaunchpadConnector:
         return name
 
     def changes(self, project: str, cursor: str | None, since: datetime, min_replies: int) -> Changes:
-        poll = Poll(self._api, project, Watermark.resume(cursor, since))
+        poll = Poll(self._api, self.login, project, Watermark.resume(cursor, since))
         try:
             if cursor is None:
                 self._check_target(project)

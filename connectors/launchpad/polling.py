@@ -5,10 +5,11 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 from itertools import chain, pairwise
 
-from connectors.base import COMMAND_LIFE, Change, Changes, ReportId, may_hold_command
+from connectors.base import COMMAND_LIFE, Change, Changes, OwnComment, ReportId, may_hold_command
 from connectors.errors import GoneError
 from connectors.launchpad.api import Api, encode
 from connectors.launchpad.replies import Bug, Page, Task, messages, pages
+from connectors.launchpad.threads import as_own
 from connectors.watermark import TICK, Sighting, Watermark
 
 _MAIL_DELAY = timedelta(hours=1)
@@ -25,12 +26,14 @@ def search(api: Api, project: str, **arguments: object) -> Iterator[tuple[Task, 
 class Poll:
     """One look at one target."""
 
-    def __init__(self, api: Api, project: str, watermark: Watermark) -> None:
+    def __init__(self, api: Api, login: str, project: str, watermark: Watermark) -> None:
         self._api = api
+        self._login = login
         self._project = project
         self._watermark = watermark
         self._bugs: dict[int, Bug | None] = {}
         self._open: set[int] = set()
+        self._posted: list[tuple[ReportId, OwnComment]] = []
 
     def changes(self, min_replies: int, *, sole_project: bool) -> Changes:
         """Unless this is the `sole_project`, a bug that is closed here may be open in another of ours."""
@@ -38,7 +41,8 @@ class Poll:
             self._look_back(min_replies)
         polled = self._catch_up()
         if earlier := self._watermark.rewound(polled):
-            return Poll(self._api, self._project, earlier).changes(min_replies, sole_project=sole_project)
+            again = Poll(self._api, self._login, self._project, earlier)
+            return again.changes(min_replies, sole_project=sole_project)
         found, changes = {}, []
         for bug in filter(None, self._bugs.values()):
             found[bug.id] = _sighting(bug)
@@ -47,7 +51,7 @@ class Poll:
                 report = ReportId(self._project, str(bug.id))
                 replies = max(bug.message_count - 1, 0)
                 changes.append(Change(report, bug.date_last_updated, is_open, replies, self._commanded(bug)))
-        return Changes(tuple(changes), self._watermark.cursor_after(found, polled))
+        return Changes(tuple(changes), self._watermark.cursor_after(found, polled), posted=tuple(self._posted))
 
     def _look_back(self, min_replies: int) -> None:
         """On first sight take the long bugs, longest first, and leave only the last day to `_catch_up`."""
@@ -90,7 +94,7 @@ class Poll:
         return self._bugs[number]
 
     def _commanded(self, bug: Bug) -> bool:
-        """Look at the bug's last few comments, unless none of them can be new."""
+        """Look at the bug's last few comments, unless none of them can be new. The account's own are noted."""
         before = self._watermark.seen.get(bug.id)
         first_new = before.mark if before else 1
         if bug.date_last_updated < self._watermark.start or bug.message_count <= first_new:
@@ -100,6 +104,8 @@ class Poll:
             tail = messages(self._api, bug.id, first, _TAIL)
         except GoneError:
             return False
+        report = ReportId(self._project, str(bug.id))
+        self._posted += [(report, as_own(each)) for each in tail if each.owner == self._login]
         new = [each for each in tail if before or each.date_created >= self._watermark.start - _MAIL_DELAY]
         unread = first > first_new and len(new) == len(tail)
         return unread or any(each.shown and may_hold_command(each.content or "") for each in new)

@@ -57,7 +57,7 @@ def as_report(
     return Report(
         id=report,
         thread=thread,
-        own=tuple(_as_own(message) for message in messages if message.owner == me and message.number > 0),
+        own=tuple(as_own(message) for message in messages if message.owner == me and message.number > 0),
         labels=frozenset(bug.tags),
         accounts={message.number: message.owner or _NOBODY for message in (*shown, *hidden)},
         assignees=assignees,
@@ -115,7 +115,7 @@ def _as_comment(message: Message, assignees: Collection[str], bots: Collection[s
     )
 
 
-def _as_own(message: Message) -> OwnComment:
+def as_own(message: Message) -> OwnComment:
     return OwnComment(
         id=str(message.number),
         body=message.content or "",

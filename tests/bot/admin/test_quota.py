@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from benchmarks.quota import TARGETS, measure
-from tests.bot.harness import make_thread, on
+from tests.bot.harness import editable, make_thread, on, remote
 
 
 @pytest.mark.parametrize(
@@ -47,7 +47,6 @@ def test_the_service_spends_what_the_docs_reckon_with(tracker, bot, report):
     assert spent(days=1) == 3
 
 
-@on("github")
 def test_the_cap_on_new_comments_holds_over_runs_that_share_no_database(tracker, bot):
     bot.keys["max_new_per_hour"] = 2
     tracker.comment(tracker.load(make_thread(2)), tracker.bot, "A person who shares the account wrote this.")
@@ -60,7 +59,7 @@ def test_the_cap_on_new_comments_holds_over_runs_that_share_no_database(tracker,
     assert posts == [2, 0, 0, 2]
 
 
-@on("github")
+@remote
 def test_a_post_counts_once_against_the_cap_even_if_its_reply_was_lost(tracker, bot):
     tracker.fail("stored-502", method="POST")
     tracker.load(make_thread())
@@ -70,7 +69,17 @@ def test_a_post_counts_once_against_the_cap_even_if_its_reply_was_lost(tracker, 
     assert bot.worker.store.automatic_posts(tracker.now - timedelta(hours=1))[0] == 2
 
 
-@on("github")
+@on("bugzilla")
+def test_a_post_counts_once_against_the_cap_though_another_project_lists_it(tracker, bot):
+    tracker.load(make_thread(2), "other")
+    report = tracker.load(make_thread())
+    assert bot.poll() == ["post"]
+    tracker.update(report, extra={"moved_to": "other"})
+    bot.poll()
+    assert bot.worker.store.automatic_posts(tracker.now - timedelta(hours=1))[0] == 1
+
+
+@editable
 @pytest.mark.parametrize("database", ["lost", "old"])
 @pytest.mark.parametrize("places", [5, 1])
 def test_the_caps_on_commands_hold_over_runs_that_keep_no_database(tracker, bot, database, places):
