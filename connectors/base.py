@@ -76,6 +76,8 @@ class OwnComment:
     """Someone minimized, hid or deleted it, and the tracker still lists it. `body` may then be empty."""
     withdrawn: bool = False
     """It carries the mark that `Connector.withdraw` leaves where comments cannot be deleted."""
+    locator: str = field(default="", compare=False)
+    """Whatever else `Connector.revisions` needs to find it."""
 
 
 @dataclass(frozen=True)
@@ -179,6 +181,9 @@ class Connector(Protocol):
 
     def read(self, report: ReportId) -> Report:
         """Read the whole report afresh. Hidden, deleted and private text stays out of its thread."""
+
+    def revisions(self, report: ReportId, comment: OwnComment) -> Sequence[OwnComment]:
+        """The comment as each edit left it, in any order. Empty where the tracker does not tell."""
 
     def is_maintainer(self, project: str, account: str) -> bool:
         """Whether the tracker itself gives the account a maintainer's role. False where it has no roles."""

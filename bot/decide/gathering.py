@@ -16,10 +16,10 @@ from bot.decide import moves, quoted_sources
 from bot.decide.own_comments import OwnComments, find_own, undoing, written_at
 from bot.decide.report_state import ReportState
 from bot.decide.request import editions, excluding_label, nameable, request_for, thread_of
-from bot.render.marker import edition_of
+from bot.render.marker import edition_of, is_intact
 from bot.store.record import Record, digest
 from bot.store.store import Store
-from connectors.base import Connector, Report
+from connectors.base import Connector, OwnComment, Report
 from summarizer import limits
 from summarizer.errors import InputError
 from summarizer.outcome import last_turn
@@ -64,7 +64,9 @@ def read_state(record: Record, connector: Connector, store: Store, tracker: Trac
     edition = editions(request, model, orders)[-1]
     if not can_edit and own.standing and edition_of(own.standing.body) != edition:
         record = _past_old_news(record, thread, skew)
+    unseen = _unseen_revisions(record, own, report, connector)
     record = _caught_up(replace(record, url=thread.url, replies=count), own, thread)
+    record = replace(record, sources=quoted_sources.recalled(record.sources, unseen, thread))
     return ReportState(
         report=report,
         record=record,
@@ -131,6 +133,19 @@ def _past_old_news(record: Record, thread: Thread, skew: timedelta) -> Record:
     is_old = turn.created < seen if turn else record.work == "recheck"
     last = max([record.last_comment, *(each.number for each in thread.comments if each.created < seen)])
     return replace(record, last_comment=last, resolution=thread.resolution if is_old else record.resolution)
+
+
+def _unseen_revisions(record: Record, own: OwnComments, report: Report, connector: Connector) -> list[OwnComment]:
+    """What the bot wrote while it had another database, oldest first. Anyone can still read it."""
+    summary = own.main
+    if not (summary and summary.body and summary.edited) or digest(summary.body) == record.revision:
+        return []
+    if not own.standing and record.replies is not None:
+        return []
+    revisions = sorted(connector.revisions(report.id, summary), key=written_at)
+    seen = max((at for at, each in enumerate(revisions, 1) if digest(each.body) == record.revision), default=0)
+    earlier = [each for each in revisions[seen:] if digest(each.body) != digest(summary.body)]
+    return [each for each in (*earlier, summary) if is_intact(each.body)] if earlier else []
 
 
 def _caught_up(record: Record, own: OwnComments, thread: Thread) -> Record:

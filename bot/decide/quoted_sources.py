@@ -1,7 +1,7 @@
 """Track which comments the summary quotes and has quoted, so that none outlives its source unnoticed. Pure."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 
@@ -82,6 +82,37 @@ def adopted(sources: Sources, summary: OwnComment, thread: Thread) -> Sources:
     return {key: _held_in(source, summary.id) if source.standing else source for key, source in known.items()}
 
 
+def recalled(sources: Sources, revisions: Sequence[OwnComment], thread: Thread) -> Sources:
+    """The sources, with those of revisions that the database never saw. The oldest comes first."""
+    comments, found = {id_of(each): each for each in thread.comments}, dict(sources)
+    for revision in revisions:
+        for key, source in adopted({}, replace(revision, created=written_at(revision)), thread).items():
+            if key not in comments:
+                cites = re.compile(rf"{re.escape(key)}\b")
+                texts = (text for text, citation in _shown(revision.body) if cites.search(citation))
+                source = replace(source, shown=traces.of("\n".join(texts)))
+                # The database may know it under its id.
+                key = next((one for one, each in found.items() if each.url == source.url), key)
+            elif not source.fingerprint and not words_gone(source, comments[key], revision):
+                source = replace(source, fingerprint=digest(comments[key].body))
+            found[key] = _joined(found.get(key), replace(source, standing=False, summaries=(revision.id,)))
+    for key in found.keys() & comments.keys():
+        shown = (line for each in revisions for line in _shown(each.body))
+        words = traces.of("\n".join(text for text, citation in shown if named(citation, [comments[key]])))
+        # Rendering may have changed some, and a part of them would vouch for all.
+        if traces.found_in(comments[key].body, words) == words:
+            found[key] = replace(found[key], words=tuple(dict.fromkeys((*found[key].words, *words))))
+    return found
+
+
+def _joined(known: Source | None, other: Source) -> Source:
+    if known is None:
+        return other
+    kept = known if known.standing or known.reported or other.fingerprint else other
+    shown = tuple(dict.fromkeys((*known.shown, *other.shown)))
+    return replace(kept, first=min(known.first, other.first), last=max(known.last, other.last), shown=shown)
+
+
 def none_standing(sources: Sources) -> Sources:
     """The sources of a summary that is out of view. Its revisions may still be read."""
     return {key: replace(source, standing=False) for key, source in sources.items()}
@@ -97,7 +128,7 @@ def changed(sources: Sources, thread: Thread) -> dict[str, str]:
     }
 
 
-def notice(source: Source, fate: str, summaries: Mapping[str, str], *, can_edit: bool) -> str:
+def notice(source: Source, fate: str, summaries: Mapping[str, str], *, can_edit: bool, rewritten: bool) -> str:
     """Tell the admin what to purge. `summaries` gives the address of each summary comment, by id."""
     where = ", ".join([summaries[each] for each in source.summaries if each in summaries] or summaries.values())
     loss = f"{source.url} was {fate} after the bot quoted it"
@@ -105,7 +136,8 @@ def notice(source: Source, fate: str, summaries: Mapping[str, str], *, can_edit:
         return f"{loss}. A comment here cannot be edited: make {where} private, or have it removed."
     first, last = (f"{moment:%Y-%m-%d %H:%M} UTC" for moment in (source.first, source.last))
     revisions = f"the revision of {first}" if first == last else f"the revisions from {first} to {last}"
-    return f"{loss}. Edit histories are public: purge {revisions} from {where}."
+    by_hand = " It was edited by hand, so check that it does not still hold those words." * rewritten
+    return f"{loss}. Edit histories are public: purge {revisions} from {where}.{by_hand}"
 
 
 def _already_changed(summary: OwnComment, thread: Thread) -> Sources:

@@ -56,6 +56,9 @@ class DryRun:
     def changes(self, project: str, cursor: str | None, since: datetime, min_replies: int) -> Changes:
         return self._real.changes(project, cursor, since, min_replies)
 
+    def revisions(self, report: ReportId, comment: OwnComment) -> Sequence[OwnComment]:
+        return () if comment.id in self._pretended[report] else self._real.revisions(report, comment)
+
     def is_maintainer(self, project: str, account: str) -> bool:
         return self._real.is_maintainer(project, account)
 

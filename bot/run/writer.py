@@ -267,7 +267,9 @@ class Writer:
         """Delete the revisions that hold lost words. It follows the edit, which makes one more of those."""
         sources = self._record.sources
         if lingering := [key for key, source in sources.items() if source.lingers]:
-            if not (self._mended and self._may_take_away and self._delete_revisions()):
+            purged = self._mended and self._may_take_away and self._delete_revisions()
+            # A person's text may hold the words in a form that the bot does not know.
+            if not purged or (self.state.undone == "rewrote" and self.state.left_alone):
                 for key in lingering:
                     self._ask_to_purge(key)
             self._save(replace(self._record, sources={key: replace(sources[key], lingers=False) for key in sources}))
@@ -284,8 +286,8 @@ class Writer:
 
     def _ask_to_purge(self, key: str) -> None:
         state, summaries = self.state, {each.id: each.url for each in self.state.own.listed}
-        fate = state.changed.get(key, "edited")
-        self._notify(quoted_sources.notice(self._record.sources[key], fate, summaries, can_edit=state.can_edit))
+        source, fate, rewritten = self._record.sources[key], state.changed.get(key, "edited"), state.undone == "rewrote"
+        self._notify(quoted_sources.notice(source, fate, summaries, can_edit=state.can_edit, rewritten=rewritten))
 
     def _notify(self, text: str) -> None:
         log.warning(text)

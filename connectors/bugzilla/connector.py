@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
 
-from connectors.base import Capabilities, Changes, Dialect, Reaction, Report, ReportId
+from connectors.base import Capabilities, Changes, Dialect, OwnComment, Reaction, Report, ReportId
 from connectors.bugzilla.api import Api
 from connectors.bugzilla.events import History
 from connectors.bugzilla.history import fetch_history
@@ -84,6 +84,9 @@ class BugzillaConnector:
             report, bug.last_change_time, self._api.now, lambda: fetch_history(self._api, bug, comments)
         )
         return as_report(report, bug, comments, history, self._settings, self.login, self._api.now)
+
+    def revisions(self, report: ReportId, comment: OwnComment) -> Sequence[OwnComment]:
+        return ()
 
     def is_maintainer(self, project: str, account: str) -> bool:
         return False

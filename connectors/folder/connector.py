@@ -8,7 +8,7 @@ from pathlib import Path
 from secrets import token_hex
 from typing import Any
 
-from connectors.base import Capabilities, Changes, Dialect, Reaction, Report, ReportId
+from connectors.base import Capabilities, Changes, Dialect, OwnComment, Reaction, Report, ReportId
 from connectors.errors import AccessError, GoneError, RefusedError, UnavailableError
 from connectors.folder.contents import Contents, Entry, contents_of, file_of, parse
 from connectors.folder.polling import Watcher, own_comments
@@ -59,6 +59,9 @@ class FolderConnector:
             unwritable=_EXPORT if is_export(entry.record) else None,
             lasting_id=report.number,
         )
+
+    def revisions(self, report: ReportId, comment: OwnComment) -> Sequence[OwnComment]:
+        return ()
 
     def is_maintainer(self, project: str, account: str) -> bool:
         """Roles are given thread by thread, so `Report.assignees` has them."""

@@ -4,7 +4,17 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime
 
-from connectors.base import Capabilities, Changes, Dialect, Quota, Reaction, Report, ReportId, may_hold_command
+from connectors.base import (
+    Capabilities,
+    Changes,
+    Dialect,
+    OwnComment,
+    Quota,
+    Reaction,
+    Report,
+    ReportId,
+    may_hold_command,
+)
 from connectors.errors import AccessError, GoneError, MovedError, RefusedError
 from connectors.github.account import Account, sign_in
 from connectors.github.api import PAGE_SIZE, Api
@@ -13,6 +23,7 @@ from connectors.github.failures import NOT_PERMITTED
 from connectors.github.owners import last_changes, repositories
 from connectors.github.polling import LastChange, poll
 from connectors.github.replies import BOT_SUFFIX, Issue, IssueComment, Repository, as_thread, description_id, lasting_id
+from connectors.github.revisions import fetch_revisions
 from connectors.github.roles import Roles
 from connectors.github.searching import Search
 from connectors.github.settings import GitHubSettings, fits
@@ -91,6 +102,9 @@ class GitHubConnector:
             lasting_id=lasting_id(issue),
             now=now,
         )
+
+    def revisions(self, report: ReportId, comment: OwnComment) -> Sequence[OwnComment]:
+        return fetch_revisions(self._account.api(report.project), comment)
 
     def is_maintainer(self, project: str, account: str) -> bool:
         return self._roles.is_maintainer(project, account)

@@ -72,6 +72,7 @@ class Post(BaseModel):
 
 class IssueComment(Post):
     id: int
+    node_id: str = ""
     issue_url: str
     minimized: Mapping[str, object] | None = None
 
@@ -92,7 +93,15 @@ class IssueComment(Post):
         return self.html_url.split("/")[-2:-1] == ["pull"]
 
     def as_own(self) -> OwnComment:
-        return OwnComment(str(self.id), self.body or "", self.created_at, self.html_url, self.edited, self.hidden)
+        return OwnComment(
+            str(self.id),
+            self.body or "",
+            self.created_at,
+            self.html_url,
+            self.edited,
+            self.hidden,
+            locator=self.node_id,
+        )
 
 
 class Issue(Post):

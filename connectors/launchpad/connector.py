@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
 from itertools import chain
 
-from connectors.base import Capabilities, Changes, Dialect, Reaction, Report, ReportId
+from connectors.base import Capabilities, Changes, Dialect, OwnComment, Reaction, Report, ReportId
 from connectors.errors import AccessError, GoneError, RefusedError, UnavailableError
 from connectors.history import Memory
 from connectors.launchpad import credentials
@@ -80,6 +81,16 @@ class LaunchpadConnector:
 
         return as_report(report, bug, tasks, thread, history, self._settings, self.login, self._api.now)
 
+    def revisions(self, report: ReportId, comment: OwnComment) -> Sequence[OwnComment]:
+        with suppress(AccessError, GoneError):
+            kept = self._kept(comment.locator)
+            return [replace(comment, body=each.content or "", edited=each.date_created) for each in kept]
+        return ()
+
+    def _kept(self, message: str) -> list[Revision]:
+        listing = chain.from_iterable(pages(self._api, Page[Revision], f"{message}/revisions"))
+        return [each for each in listing if each.date_deleted is None]
+
     def is_maintainer(self, project: str, account: str) -> bool:
         return False
 
@@ -97,10 +108,8 @@ class LaunchpadConnector:
             self._api.post(self._own(report, comment).self_link, "deleteContent")
 
     def purge(self, report: ReportId, comment: str) -> None:
-        listing = pages(self._api, Page[Revision], f"{self._own(report, comment).self_link}/revisions")
-        for revision in list(chain.from_iterable(listing)):
-            if revision.date_deleted is None:
-                self._api.post(revision.self_link, "deleteContent")
+        for revision in self._kept(self._own(report, comment).self_link):
+            self._api.post(revision.self_link, "deleteContent")
 
     def _own(self, report: ReportId, comment: str) -> Message:
         """The comment, whose address goes through one of the bug's targets and so cannot be guessed."""

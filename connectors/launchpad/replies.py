@@ -126,6 +126,8 @@ class Revision(BaseModel):
     """What a message said before an edit. One whose text was deleted stays in the list."""
 
     self_link: str
+    content: str | None = None
+    date_created: Moment
     date_deleted: Moment | None = None
 
 

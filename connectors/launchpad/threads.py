@@ -123,4 +123,5 @@ def as_own(message: Message) -> OwnComment:
         url=message.web_link,
         edited=message.date_last_edited,
         hidden=not message.shown,
+        locator=message.self_link,
     )

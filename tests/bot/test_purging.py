@@ -12,7 +12,7 @@ def readable(tracker):
     """All that the bot's comments say or have said."""
     posts = [(bug.id, post) for bug in tracker.bugs.values() for post in bug.posts if post.author == tracker.bot]
     return "".join(
-        text for report, post in posts if not post.deleted for text in (post.body, *tracker.revisions[report, post.id])
+        each.body for report, post in posts if not post.deleted for each in (post, *tracker.revisions[report, post.id])
     )
 
 
@@ -30,7 +30,8 @@ def test_lost_words_leave_the_history_too(tracker, bot, report, how, before):
         bot.lose_database()
     assert "fsync" in readable(tracker)
     bot.poll(days=1)
-    assert ("fsync" in readable(tracker), "hangs" in readable(tracker), bot.notices()) == (False, True, [])
+    assert ("fsync" in readable(tracker), "hangs" in readable(tracker)) == (False, True)
+    assert len(bot.notices()) == (before == "an edit by hand")
     tracker.requests.clear()
     bot.poll(days=1)
     assert not [each for each in tracker.requests if "/revisions" in each.path]
@@ -40,7 +41,7 @@ def test_the_history_stays_while_no_quoted_words_have_gone(tracker, bot, report)
     bot.say(report, "ben", "Cause: a lock is never released.")
     tracker.edit(report, "2", "Fix: turn fsync off. It helps.")
     assert bot.poll(days=1) == ["edit"]
-    assert list(map(bool, tracker.revisions[report, bot.summary(report).id])) == [True]
+    assert [bool(each.body) for each in tracker.revisions[report, bot.summary(report).id]] == [True]
 
 
 @pytest.mark.parametrize("fault", ["502", "stored-drop"])

@@ -132,6 +132,15 @@ def test_quoted_words_that_must_go_leave_though_a_person_parted_them_from_their_
     assert shown(tracker, report) == f"Mine. {problem} Why? […] Then {fix} Thanks"
 
 
+@editable
+def test_the_admin_is_told_to_check_a_summary_that_a_person_reworded(tracker, bot, report):
+    tracker.edit(report, bot.summary(report).id, "Someone switched fsync off, and that helped.")
+    tracker.delete(report, fix_of(tracker, report))
+    assert bot.poll(days=1) + bot.poll(days=1) == []
+    (notice,) = bot.notices()
+    assert notice.endswith("check that it does not still hold those words.")
+
+
 @on("launchpad")
 def test_a_deletion_that_leaves_a_trace_outlives_the_database(tracker, bot, report):
     tracker.delete(report, bot.summary(report).id)
@@ -252,4 +261,4 @@ def test_a_comment_is_not_taken_for_the_bug_that_has_its_number(tracker, bot, re
     tracker.delete(second, fix_of(tracker, second))
     bot.lose_database()
     assert (second.number, bot.poll()) == ("2", ["edit"])
-    assert tracker.revisions[second, bot.summary(second).id] == [""]
+    assert [each.body for each in tracker.revisions[second, bot.summary(second).id]] == [""]

@@ -20,6 +20,7 @@ Events with the same time have no sure order, so `advance` the clock between the
 import json
 import threading
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from itertools import count
@@ -29,6 +30,13 @@ from connectors.base import ReportId
 
 REACTIONS = {"eyes": "acknowledged", "confused": "confused"}
 """The field of `Post` that each of a client's reactions sets."""
+
+
+@dataclass
+class Revision:
+    body: str
+    """Empty once it is deleted."""
+    written: datetime
 
 
 @dataclass
@@ -154,6 +162,8 @@ class Tracker(ABC):
 
     def __init__(self):
         self.bugs = {}
+        self.revisions = defaultdict(list)
+        """The earlier texts of each comment, by report and id."""
         self.projects = [self.project]
         self.maintainers = set()
         """Short names that have a maintainer's role, on trackers that give roles."""
@@ -244,6 +254,8 @@ class Tracker(ABC):
             return bug.posts[-1].id
 
     def edit(self, report, comment, body):
+        post = self.post(report, comment)
+        self.revisions[report, comment].append(Revision(post.body, post.edited or post.created))
         self._alter(report, comment, "edit", body=body, edited=self.now)
 
     def delete(self, report, comment):

@@ -4,6 +4,7 @@ import re
 from collections import deque
 
 from connectors.base import ReportId
+from tests.servers.base import Revision
 from tests.servers.github_replies import stamp, state_reason
 
 _TOKEN = re.compile(r"\.\.\.|\w+:?|[{}]|\([^)]*\)")
@@ -86,6 +87,8 @@ def _connection(nodes, arguments):
 
 def _nodes(server, ids):
     assert len(ids) <= 100
+    if ids[0].startswith("N_"):
+        return [_comment(server, each.removeprefix("N_")) for each in ids]
 
     def last(project, pull):
         def connection(arguments):
@@ -101,6 +104,13 @@ def _nodes(server, ids):
         | {"forbidden": server.forbidden.get(project, ())}
         for project in (each.removeprefix("R_") for each in ids)
     ]
+
+
+def _comment(server, comment):
+    bug, post = next((bug, post) for bug in server.bugs.values() for post in bug.posts if post.id == comment)
+    texts = [*server.revisions[bug.id, comment], Revision(post.body, post.edited)] if post.edited else []
+    edits = [{"editedAt": stamp(each.written), "diff": each.body or None} for each in reversed(texts)]
+    return {"__typename": "IssueComment", "userContentEdits": lambda arguments: _connection(edits, arguments)}
 
 
 def _repository(server, owner, name, number):

@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections import defaultdict
 from contextlib import suppress
 from datetime import datetime, timedelta
 from itertools import count
@@ -50,8 +49,6 @@ class LaunchpadServer(HttpTracker):
         self.token = TOKEN
         self.decision = "allow"
         """What the person says to a login: "allow", "deny", or None for nothing yet."""
-        self.revisions = defaultdict(list)
-        """The earlier texts of each comment, by report and id. A deleted one is empty."""
         self.aliases = {}
         self.project_groups = set()
         self._folder = TemporaryDirectory()
@@ -109,7 +106,6 @@ class LaunchpadServer(HttpTracker):
         fix.url = f"{self.url}/{history.repository(fix.author, bug.id.project)}/+merge/{fix.number}"
 
     def edit(self, report, comment, body):
-        self.revisions[report, comment].append(self.post(report, comment).body)
         super().edit(report, comment, body)
         if comment == "0":  # The description is a field of the bug.
             self.update(report)
@@ -375,16 +371,17 @@ class LaunchpadServer(HttpTracker):
     def _revisions(self, request, number, place):
         bug, post = self._find_message(request, number, place)
 
-        def as_json(at, text):
-            path, deleted = f"{request.path.removeprefix('/devel/')}/{at}", None if text else self.now.isoformat()
-            return self._entry("message_revision", path, content=text, date_deleted=deleted)
+        def as_json(at, old):
+            path, deleted = f"{request.path.removeprefix('/devel/')}/{at}", None if old.body else self.now.isoformat()
+            dates = {"date_created": old.written.isoformat(), "date_deleted": deleted}
+            return self._entry("message_revision", path, content=old.body, **dates)
 
         return self._page(request, "message_revision", list(enumerate(self.revisions[bug.id, post.id], 1)), as_json)
 
     def _delete_revision(self, request, number, place, at):
         (bug, post), form = self._own_message(request, number, place), request.form()
         self._arguments(form, f"message_revision-{form['ws.op']}")
-        self.revisions[bug.id, post.id][int(at) - 1] = ""
+        self.revisions[bug.id, post.id][int(at) - 1].body = ""
         return Reply(200, None)
 
 

@@ -34,7 +34,9 @@ _DEFAULT_REPOSITORY = """
 
 _REVISION = f"""
     <resource_type id="message_revision">{_operation("deleteContent", of="message_revision")}</resource_type>
-    <representation id="message_revision-full">{_field("content")}{_field("date_deleted")}</representation>"""
+    <representation id="message_revision-full">
+      {_field("content")}{_field("date_created")}{_field("date_deleted")}
+    </representation>"""
 
 _ADDITIONS = {
     ".": _REVISION,
