@@ -1,6 +1,6 @@
 """What the bot knows of any tracker. No SDK object crosses this line, and all times are UTC."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Literal, Protocol
@@ -19,6 +19,11 @@ Reaction = Literal["eyes", "confused"]
 def may_hold_command(body: str) -> bool:
     """Connectors use this to spot reports worth reading."""
     return any(stem in body.lower() for stem in COMMAND_STEMS)
+
+
+def role_by_assignment(account: str | None, assignees: Collection[str]) -> Literal["contributor"] | None:
+    """For trackers whose reports are `self_assignable`, where an assignee is thus no maintainer."""
+    return "contributor" if account in assignees else None
 
 
 @dataclass(frozen=True, order=True)
@@ -71,6 +76,8 @@ class OwnComment:
     """Someone minimized, hid or deleted it, and the tracker still lists it. `body` may then be empty."""
     withdrawn: bool = False
     """It carries the mark that `Connector.withdraw` leaves where comments cannot be deleted."""
+    locator: str = field(default="", compare=False)
+    """Whatever else `Connector.revisions` needs to find it."""
 
 
 @dataclass(frozen=True)
@@ -86,7 +93,7 @@ class Report:
     accounts: Mapping[int, str] = field(default_factory=dict, repr=False)
     """Each comment's full login in lower case, by number. It may be an e-mail address: compare it, never show it."""
     assignees: frozenset[str] = field(default=frozenset(), repr=False)
-    """Accounts that count as maintainers of this report, on trackers that give no roles."""
+    """Accounts that count as maintainers of this report, unless it is `self_assignable`."""
     self_assignable: bool = False
     """People may be able to make themselves `assignees`, who then get only some of a maintainer's rights."""
     unwritable: str | None = None
@@ -132,6 +139,7 @@ class Capabilities:
     dialect: Dialect
     can_edit: bool
     can_react: bool
+    can_purge: bool = False
 
 
 @dataclass(frozen=True)
@@ -174,6 +182,9 @@ class Connector(Protocol):
     def read(self, report: ReportId) -> Report:
         """Read the whole report afresh. Hidden, deleted and private text stays out of its thread."""
 
+    def revisions(self, report: ReportId, comment: OwnComment) -> Sequence[OwnComment]:
+        """The comment as each edit left it, in any order. Empty where the tracker does not tell."""
+
     def is_maintainer(self, project: str, account: str) -> bool:
         """Whether the tracker itself gives the account a maintainer's role. False where it has no roles."""
 
@@ -185,6 +196,9 @@ class Connector(Protocol):
 
     def withdraw(self, report: ReportId, comment: str) -> None:
         """Take one of the account's comments out of view, as far as the tracker allows. Safe to repeat."""
+
+    def purge(self, report: ReportId, comment: str) -> None:
+        """Delete the earlier revisions of one of the account's comments. Safe to repeat. Needs `can_purge`."""
 
     def acknowledge(self, report: ReportId, comment: str, reaction: Reaction = "eyes") -> None:
         """React to a command. Safe to repeat. Needs `can_react`."""

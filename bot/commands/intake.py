@@ -100,9 +100,10 @@ class Intake:
         mistake = next(iter(mistakes), None)
         status: CommandStatus = "pending" if effects else "denied"
         record = CommandRecord(ask.key, digest(ask.account), maintainer, status, self.now, ask.url, mistake)
-        record = self._known[ask.key] = self._judged(record, ask) if effects else record
+        with self.store.counting():
+            record = self._known[ask.key] = self._judged(record, ask) if effects else record
+            self.store.save_command(self.stored_as, record)
         self._lines_due |= record.status == "pending" and _may_add(effects)
-        self.store.save_command(self.stored_as, record)
         if record.status in ("denied", "capped") or (mistake and mistake not in IDLE and record.status == "pending"):
             reason = MISTAKES[mistake] if mistake and record.status == "pending" else record.status
             log.info("command ignored", comment=ask.url, reason=reason)

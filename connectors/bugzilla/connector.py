@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
 
-from connectors.base import Capabilities, Changes, Dialect, Reaction, Report, ReportId
+from connectors.base import Capabilities, Changes, Dialect, OwnComment, Reaction, Report, ReportId
 from connectors.bugzilla.api import Api
 from connectors.bugzilla.events import History
 from connectors.bugzilla.history import fetch_history
@@ -54,7 +54,7 @@ class BugzillaConnector:
         return "EditComments" in self._api.get(Extensions, "extensions").extensions
 
     def changes(self, project: str, cursor: str | None, since: datetime, min_replies: int) -> Changes:
-        changes = poll(self._api, project, Watermark.resume(cursor, since), min_replies)
+        changes = poll(self._api, self._settings, self.login, project, Watermark.resume(cursor, since), min_replies)
         # A search in a product that does not exist finds nothing, without complaint.
         if cursor is None and not changes.reports and not self._has_product(project):
             raise AccessError(f'{self._settings.url} shows this account no product "{project}". Check `projects`.')
@@ -85,6 +85,9 @@ class BugzillaConnector:
         )
         return as_report(report, bug, comments, history, self._settings, self.login, self._api.now)
 
+    def revisions(self, report: ReportId, comment: OwnComment) -> Sequence[OwnComment]:
+        return ()
+
     def is_maintainer(self, project: str, account: str) -> bool:
         return False
 
@@ -112,6 +115,9 @@ class BugzillaConnector:
         if note.creator.lower() != self.login:
             raise RefusedError(f"The comment with the id {comment} is not this account's.")
         return note
+
+    def purge(self, report: ReportId, comment: str) -> None:
+        raise RefusedError("The bot cannot delete a revision on Bugzilla.")
 
     def acknowledge(self, report: ReportId, comment: str, reaction: Reaction = "eyes") -> None:
         raise RefusedError("The bot does not react to comments on Bugzilla.")

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from datetime import datetime
 
-from connectors.base import OwnComment, Report, ReportId, may_hold_command
+from connectors.base import OwnComment, Report, ReportId, may_hold_command, role_by_assignment
 from connectors.bugzilla.events import History, as_events
 from connectors.bugzilla.replies import Bug, Note
 from connectors.bugzilla.settings import WITHDRAWN, BugzillaSettings
@@ -19,6 +19,10 @@ _AUTOMATIC_DOMAINS = (".tld", ".bugs")
 def short_name(login: str) -> str:
     """What Bugzilla itself shows of a login to anonymous readers."""
     return login.partition("@")[0] or "unknown"
+
+
+def page_of(site: str, bug: int) -> str:
+    return f"{site}/show_bug.cgi?id={bug}"
 
 
 def as_report(
@@ -40,10 +44,11 @@ def as_report(
     return Report(
         id=report,
         thread=thread.model_copy(update={"comments": tuple(c for c in thread.comments if c.number not in tagged)}),
-        own=tuple(_as_own(note, thread.url, settings) for note in notes if me and note.creator.lower() == me),
+        own=tuple(as_own(note, thread.url, settings) for note in notes if me and note.creator.lower() == me),
         labels=frozenset([*bug.keywords, *re.findall(r"\[([^][]+)\]", bug.whiteboard)]),
         accounts=accounts,
-        assignees=frozenset(filter(None, [bug.assigned_to.lower()])),
+        assignees=bug.assignees,
+        self_assignable=True,  # It takes `editbugs`, which a new site gives to everyone.
         unquotable=tuple(_as_comment(note, bug, thread.url, short_name(note.creator), None, bots) for note in hidden),
         lasting_id=str(bug.id),
         now=now,
@@ -52,7 +57,7 @@ def as_report(
 
 def as_thread(site: str, bug: Bug, notes: Sequence[Note], history: History, bots: Collection[str] = ()) -> Thread:
     """The comments that everyone sees, under the numbers that Bugzilla shows."""
-    url = f"{site}/show_bug.cgi?id={bug.id}"
+    url = page_of(site, bug.id)
     shown = sorted((note for note in notes if note.shown), key=lambda note: note.count)
     authors = _Names()
     people = filter(None, [bug.creator_detail, bug.assigned_to_detail, *bug.cc_detail])
@@ -87,7 +92,7 @@ def _as_comment(note: Note, bug: Bug, url: str, author: str, known_as: str | Non
         edited=note.last_change_time,
         url=f"{url}#c{note.count}",
         body=note.text,
-        role="maintainer" if login and login == bug.assigned_to.lower() else None,
+        role=role_by_assignment(login, bug.assignees),
         bot=automatic or bool(_DUPLICATE_NOTICE.fullmatch(note.text.strip())),
         reactions={name: count for name, count in note.reactions.items() if count},
     )
@@ -109,7 +114,7 @@ class _Names:
         return self._given[login.lower()]
 
 
-def _as_own(note: Note, bug_url: str, settings: BugzillaSettings) -> OwnComment:
+def as_own(note: Note, bug_url: str, settings: BugzillaSettings) -> OwnComment:
     withdrawn = note.tagged(WITHDRAWN)
     # Mozilla's fork says what it folds, and a summary that is known to be in view must be kept true.
     folded = not note.shown or (note.collapsed is None and note.may_be_folded(settings.harmless_tags))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from datetime import datetime
 
-from connectors.base import OwnComment, Report, ReportId, may_hold_command
+from connectors.base import OwnComment, Report, ReportId, may_hold_command, role_by_assignment
 from connectors.errors import MovedError
 from connectors.launchpad.events import History, as_events, deciding, resolution_of
 from connectors.launchpad.replies import Bug, Message, Task
@@ -57,7 +57,7 @@ def as_report(
     return Report(
         id=report,
         thread=thread,
-        own=tuple(_as_own(message) for message in messages if message.owner == me and message.number > 0),
+        own=tuple(as_own(message) for message in messages if message.owner == me and message.number > 0),
         labels=frozenset(bug.tags),
         accounts={message.number: message.owner or _NOBODY for message in (*shown, *hidden)},
         assignees=assignees,
@@ -110,12 +110,12 @@ def _as_comment(message: Message, assignees: Collection[str], bots: Collection[s
         edited=message.date_last_edited,
         url=message.web_link,
         body=message.content or "",
-        role="contributor" if message.owner in assignees else None,  # People assign bugs to themselves.
+        role=role_by_assignment(message.owner, assignees),
         bot=message.owner in bots,
     )
 
 
-def _as_own(message: Message) -> OwnComment:
+def as_own(message: Message) -> OwnComment:
     return OwnComment(
         id=str(message.number),
         body=message.content or "",
@@ -123,4 +123,5 @@ def _as_own(message: Message) -> OwnComment:
         url=message.web_link,
         edited=message.date_last_edited,
         hidden=not message.shown,
+        locator=message.self_link,
     )

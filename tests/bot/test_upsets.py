@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 from structlog.testing import capture_logs
 
+from bot.render.readback import entries_of
 from tests.bot.harness import editable, make_thread, on, quoting, remote
 from tests.servers.loopback import Reply
 
@@ -55,7 +56,7 @@ def test_a_withdrawal_that_met_a_404_is_made_again(tracker, bot, report):
 # Words that were edited out
 
 
-@editable
+@on("github", "bugzilla-mozilla", "folder")
 @pytest.mark.parametrize("memory", ["kept", "lost", "dropped"])
 @pytest.mark.parametrize("gone", [False, True])
 def test_the_admin_hears_of_an_edit_only_if_quoted_words_have_gone(tracker, bot, report, memory, gone):
@@ -110,6 +111,34 @@ def test_a_line_that_must_go_leaves_a_summary_that_was_edited_by_hand(tracker, b
     }[how]()
     assert bot.poll(days=0.9) + bot.poll(days=1) + bot.say(report, "mia", "/summarize") == ["edit"]
     assert ("fsync" in shown(tracker, report), own in shown(tracker, report)) == (False, True)
+
+
+@editable
+@pytest.mark.parametrize("how", ["delete", "edit", "drop", "optout"])
+def test_quoted_words_that_must_go_leave_though_a_person_parted_them_from_their_citation(tracker, bot, report, how):
+    source = tracker.comment(report, "ben", "Cause: `lock_dir` is <stale>, as @ana said in #12.")
+    bot.settle()
+    summary = bot.summary(report)
+    problem, cause, fix = (each.quotation[2:] for each in entries_of(summary.body))
+    tracker.edit(report, summary.id, f"Mine. {problem} Why? {cause} Then {fix} Thanks")
+    assert bot.poll(days=1) == []
+    {
+        "delete": lambda: tracker.delete(report, source),
+        "edit": lambda: tracker.edit(report, source, "Never mind."),
+        "drop": lambda: tracker.comment(report, "mia", f"/summarize drop {tracker.link(report, source)}"),
+        "optout": lambda: tracker.comment(report, "ben", "/summarize optout"),
+    }[how]()
+    assert bot.poll(days=1) + bot.poll(days=1) + bot.say(report, "mia", "/summarize") == ["edit"]
+    assert shown(tracker, report) == f"Mine. {problem} Why? […] Then {fix} Thanks"
+
+
+@editable
+def test_the_admin_is_told_to_check_a_summary_that_a_person_reworded(tracker, bot, report):
+    tracker.edit(report, bot.summary(report).id, "Someone switched fsync off, and that helped.")
+    tracker.delete(report, fix_of(tracker, report))
+    assert bot.poll(days=1) + bot.poll(days=1) == []
+    (notice,) = bot.notices()
+    assert notice.endswith("check that it does not still hold those words.")
 
 
 @on("launchpad")
@@ -231,4 +260,5 @@ def test_a_comment_is_not_taken_for_the_bug_that_has_its_number(tracker, bot, re
     bot.settle()
     tracker.delete(second, fix_of(tracker, second))
     bot.lose_database()
-    assert (second.number, bot.poll(), len(bot.notices())) == ("2", ["edit"], 1)
+    assert (second.number, bot.poll()) == ("2", ["edit"])
+    assert [each.body for each in tracker.revisions[second, bot.summary(second).id]] == [""]
