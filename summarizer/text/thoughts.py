@@ -39,9 +39,9 @@ class Thought:
     """Where that list stops."""
     announces: Omitted | None
     """What it leads into and does not hold."""
-    goes_on: bool
+    goes_on: bool = False
     """A limit on it, or more of its rows, stands right below it."""
-    tangled: bool
+    tangled: bool = False
     """Prose and unfenced code take turns in it, where one is often mistaken for the other."""
 
 
