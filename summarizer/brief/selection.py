@@ -16,7 +16,14 @@ def choose(reading: Reading, request: Request, tuning: Tuning) -> list[Candidate
     lines = _Selection(reading, request, tuning).choose()
     # A report that a shown fix works is no suggestion of its own.
     confirming = {one.link.source for line in lines if line.confirmation for one in line.assessment.confirmed_by}
-    return [line for line in lines if line.certainty != "suggested" or confirming.isdisjoint(line.passage.units)]
+    lines = [line for line in lines if line.certainty != "suggested" or confirming.isdisjoint(line.passage.units)]
+    # Warnings are chosen last, and their ✗ may say just what the status does.
+    objections = {(line.objection.comment, line.objection.text) for line in lines if line.objection}
+    return [
+        line
+        for line in lines
+        if line.comment in request.pinned or (line.comment, line.passage.quotation.text) not in objections
+    ]
 
 
 class _Selection:

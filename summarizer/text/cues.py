@@ -36,6 +36,8 @@ _KEY = re.compile(r"[A-Z]{2,20}-[0-9]{1,9}\.")
 _TRIED = re.compile(r"(?:I|We)(?:['’]ve| have| also| just| then)* (?:tried|attempted)\b")
 _RESULT = re.compile(r"\b(?:but|however|and (?:it|that|got|get)|still|works?|worked|fail\w*|no|not|without)\b", re.I)
 _GREETING = re.compile(r"(?:hi|hello|hey|dear|greetings)\b(?: \S+){0,2} ?[,:]?$", re.I)
+_NAME = r"(?:@[\w-]+|(?!No\b|Yes\b)[A-Z][a-z]+)"
+_ADDRESSEES = re.compile(rf"{_NAME}(?:(?:/|, | and )(?:{_NAME}|et al\.)){{0,3}},|@[\w-]+(?:,? @[\w-]+){{0,3}}:?")
 _POINTS_BACK = re.compile(
     r"\W*(?:(?:(?:so|and|but|however|also|then|now|well|unfortunately|basically|I think|I guess|I believe|maybe),? )*"
     r"(?:it(?!(?:['’]s| is| would be| was)? (?:seems|looks|appears|turn\w+ out|\w+ (?:to|that|if))\b)|they|these"
@@ -159,6 +161,10 @@ def ends_in_doubt(text: str) -> bool:
 
 def is_greeting(text: str) -> bool:
     return bool(_GREETING.match(text))
+
+
+def is_only_names(text: str) -> bool:
+    return bool(_ADDRESSEES.fullmatch(text))
 
 
 def may_be_output(text: str) -> bool:

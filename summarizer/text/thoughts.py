@@ -61,7 +61,7 @@ class Thoughts:
 
     def runs_around(self, first: int, last: int, *, widen: bool) -> Iterator[range]:
         """The runs that hold these units and cut no thought, the clearest first. Without `widen`, only the shortest."""
-        run = self._closed(first, last)
+        run = self._closed(first + (first < last and self._greets(first)), last)
         if widen:
             wide = self._widened(run)
             yield from (self._with_list(wide), self._with_list(run), wide)
@@ -86,7 +86,7 @@ class Thoughts:
             return True
         if not self.adjoins(at):
             return False
-        if unit.bullet is not None or cues.is_greeting(before.text):
+        if unit.bullet is not None or self._greets(at - 1):
             return False
         same_paragraph = self._body.count("\n", before.end, unit.start) < 2 and not before.within
         if before.kind != "text":
@@ -106,6 +106,12 @@ class Thoughts:
             return same_paragraph and (rows or (self._resumes(at) and cues.ends_in_doubt(before.text)))
         # People break their lines anywhere, so only a full stop or a blank line is a sure end.
         return self._resumes(at) or (same_paragraph and not cues.is_field(unit.text) and not cues.is_field(before.text))
+
+    def _greets(self, at: int) -> bool:
+        """Whether it only addresses someone. A name that opens a comment may also be the start of a sentence."""
+        text = self._units[at].text
+        opens = at == 0 and len(self._units) > 1 and self._units[1].kind == "text" and self._units[1].text[0].isupper()
+        return cues.is_greeting(text) or (opens and cues.is_only_names(text))
 
     def _resumes(self, at: int) -> bool:
         """Whether this is the rest of a sentence."""
@@ -138,7 +144,7 @@ class Thoughts:
         """With what its first word points back at, and with a limit that the next sentence puts on it."""
         start, stop = run.start, run.stop
         for _ in range(2):
-            opens = self._units[start].bullet is not None or cues.is_greeting(self._units[start - 1].text)
+            opens = self._units[start].bullet is not None or self._greets(start - 1)
             if self.adjoins(start) and not opens and not self.leans_on_nothing(range(start, stop)):
                 start = self._closed(start - 1, start - 1).start
         return self._closed(start, stop - 1 + self._limits(stop))

@@ -136,6 +136,12 @@ def test_a_reply_that_earns_a_mark_gets_no_line_of_its_own():
     assert [item.comment for item in items] == [1]
 
 
+def test_a_status_that_a_warning_quotes_whole_is_said_once():
+    posts, said = [PROBLEM, FIX, ("cy", "It hangs just the same.")], {"Turn": "solution refuted", "It hangs": "status"}
+    [item] = summarized(posts, said, [("It hangs", -1, "Turn")])
+    assert (item.section, item.reply.text) == ("disputed", "It hangs just the same.")
+
+
 def test_a_repeat_is_left_out():
     posts = [PROBLEM, FIX, ("cy", "Just turn the fsync option off!")]
     assert len(summarized(posts, {"Turn": "solution", "Just": "solution"})) == 1

@@ -167,9 +167,23 @@ def test_prose_and_unfenced_code_by_turns_are_ragged():
 
 def test_a_fence_after_a_log_that_is_left_out_stays_a_fence():
     log = "".join(f"  at org.edit.Save.run(Save.java:{row})\n" for row in range(9))
-    line = shown(f"It is caught on this path:\n```\n{log}```\n\n```\ncatch (Busy e) {{}}\n```", "is caught")
-    assert line.endswith("\n  ```\n  catch (Busy e) {}\n  ```")
+    body = f"It is caught on this path:\n```\n{log}```\n\n```\ncatch (Busy e) {{}}\n```"
+    _, units, passages = passages_of(body, "github")
+    assert passages.of(range(len(units))).quotation.text.endswith("[…]\n```\ncatch (Busy e) {}\n```")
 
 
 def test_a_name_that_holds_a_hash_stays_in_one_piece():
     assert "`job_200807182151_0100`" in shown("The folder of job_200807182151_0100 is lost.", "folder")
+
+
+@pytest.mark.parametrize("address", ["Hi all,", "Ana,", "Ana/Ben,", "Ana, et al.,", "@ana,", "@ana @ben"])
+def test_a_line_does_not_open_with_the_row_that_addresses_someone(address):
+    _, units, passages = passages_of(f"{address}\n\nThe lock is freed twice.", "github")
+    assert passages.of(range(len(units))).quotation.text == "The lock is freed twice."
+
+
+@pytest.mark.parametrize(
+    "body", ["@ana\nwill free the lock.", "On Windows,\nQt frees the lock.", "No,\nI free the lock."]
+)
+def test_a_first_row_that_is_part_of_the_sentence_stays(body):
+    assert passage(body, "the lock").quotation.text.split() == body.split()
