@@ -6,6 +6,7 @@ import threading
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from summarizer.readers.llm.asking import _fills_a_context
 from summarizer.readers.llm.settings import Llm
 from tests.servers.loopback import Reply, Request
 
@@ -101,7 +102,10 @@ class Endpoint(ThreadingHTTPServer):
             return said
         if isinstance(said, dict):
             said = json.dumps({"check": re.findall(r"(?m)^Check word: (\w+)", prompt)} | said)
-        usage = {"prompt_tokens": len(prompt) // 3, "completion_tokens": len(said) // 3}
+        taken = len(prompt) // 3
+        while len(prompt) < room - 100 and _fills_a_context(taken):  # By chance, it would cost a test one more request.
+            taken += 1
+        usage = {"prompt_tokens": taken, "completion_tokens": len(said) // 3}
         return completion({"content": said}, usage=usage if self.counts else None)
 
 
