@@ -13,10 +13,11 @@ from summarizer.readers.builtin.network import ENDS, HELD, NEEDS, WHOLE, Logits
 from summarizer.readers.reading import FACTS, SECTION_OF_FACT, VERDICTS
 from summarizer.training.keys import Key, Span
 from summarizer.training.picks import Picks
+from summarizer.training.verdicts import Verdicts
 
 _LATER_EVIDENCE = 0.8  # Labels list the best passage first.
 _CLASSES = ("pick", "held", "verdict", "fact", "needs", "role", "link", "agrees")
-_FLAGS = ("good", "wrong", "warning", "ends", "whole", "judged")
+_FLAGS = ("good", "wrong", "approved", "faulted", "warning", "ends", "whole", "judged")
 _MARK, _AGREEMENT = 0, 2  # Where each kind's two signs start in `source` and `judged`.
 
 
@@ -45,10 +46,10 @@ class Places:
         return among & (side.pair == self.pair_of.get((reply, target), -1))
 
 
-def targets_of(graph: Graph, key: Key | None, picks: Picks | None) -> Logits:
+def targets_of(graph: Graph, key: Key | None, picks: Picks | None, verdicts: Verdicts | None = None) -> Logits:
     """Distributions, which are all zeros where the labels are silent, and flags, which are NaN there."""
     inputs, size, places = graph.inputs, len(graph.discussion.units), Places(graph)
-    flags = {"good": len(FACTS), "wrong": len(FACTS), "warning": 1, "ends": len(ENDS)}
+    flags = dict.fromkeys(("good", "wrong", "approved", "faulted"), len(FACTS)) | {"warning": 1, "ends": len(ENDS)}
     classes = dict.fromkeys(("pick", "fact", "role"), 1 + len(FACTS))
     classes |= {"held": len(HELD), "verdict": 1 + len(VERDICTS), "needs": len(NEEDS)}
     targets = Logits(
@@ -64,6 +65,8 @@ def targets_of(graph: Graph, key: Key | None, picks: Picks | None) -> Logits:
     if picks:
         _add_lines(targets, picks, places)
         _add_judgments(targets, picks, places, inputs)
+    if verdicts:
+        _add_grades(targets, verdicts, places)
     for name in ("pick", "fact", "verdict", "link", "agrees"):
         if name == "verdict" or (key if name in ("fact", "agrees") else picks):
             _complete(getattr(targets, name))
@@ -142,6 +145,16 @@ def _add_judgments(targets: Logits, picks: Picks, places: Places, inputs: Inputs
         if sign == "-" or stands or not targets.wrong[units].any():
             verdict = "confirmed" if sign == "+" else "mixed" if stands else "refuted"
             targets.verdict[units] = torch.eye(1 + len(VERDICTS))[1 + VERDICTS.index(verdict)]
+
+
+def _add_grades(targets: Logits, verdicts: Verdicts, places: Places) -> None:
+    """A unit that is in several judged lines gets their mean."""
+    grades = defaultdict[tuple[int, int], list[tuple[bool, bool]]](list)
+    for span, section, disputed, grade in verdicts.lines:
+        for unit in () if disputed else places.units(span):
+            grades[unit, SECTION_OF_FACT.index(section)].append((grade == "good", grade == "misleads"))
+    for place, seen in grades.items():
+        targets.approved[place], targets.faulted[place] = torch.tensor(seen, dtype=torch.float32).mean(0)
 
 
 def losses(logits: Logits, targets: Logits, inputs: Inputs) -> dict[str, Tensor]:

@@ -22,6 +22,8 @@ class LineEvidence(NamedTuple):
     picked: float
     most_wrong: float
     mean_wrong: float
+    approved: float
+    faulted: float
     warning: float
     fact: float
     role: float
@@ -97,6 +99,8 @@ def of_line(prediction: Prediction, passage: Passage, kind: int) -> LineEvidence
         picked=odds(prediction.pick[rows, kind].max()),
         most_wrong=odds(wrong.max()),
         mean_wrong=odds(wrong.mean()),
+        approved=odds(prediction.approved[rows, kind].mean()),
+        faulted=odds(prediction.faulted[rows, kind].mean()),
         warning=odds(prediction.warning[rows].max()),
         fact=odds(prediction.fact[rows, kind].max()),
         role=odds(weights @ prediction.role[rows, kind]),

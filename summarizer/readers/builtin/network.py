@@ -32,6 +32,9 @@ class Logits(NamedTuple):
     """For each unit and section, whether it is in a line that would serve there."""
     wrong: Tensor  # [units, FACTS]
     """The same for a line that would mislead there."""
+    approved: Tensor  # [units, FACTS]
+    faulted: Tensor  # [units, FACTS]
+    """Whether a judge would call such a line good, and misleading, if the reader put it forward."""
     pick: Tensor  # [units, 1 + FACTS]
     """In which section the teacher's own summary has it."""
     warning: Tensor  # [units, 1]
@@ -183,6 +186,7 @@ class Network(nn.Module):
         self.verdict = nn.Linear(_WIDE, 1 + len(VERDICTS))
         self.held = nn.Linear(_WIDE, len(HELD))
         self.whole = nn.Linear(2 * _WIDE, len(WHOLE))
+        self.grades = nn.Linear(_WIDE + 2 * len(FACTS) + 1, 2 * len(FACTS))
         with torch.no_grad():  # Most units are no line and no claim.
             self.lines.bias.fill_(-4.0)
             self.pick.bias[0] = self.fact.bias[0] = self.verdict.bias[0] = 4.0
@@ -216,10 +220,11 @@ class Network(nn.Module):
         units, foremost = self.rivals(units + self.heard(self._heard(signs, judged, posts, inputs)), inputs)
         units, posts = self.second(units, inputs)
         units = self.drop(units)
-        good, wrong, warning = self.lines(units).split(len(FACTS), 1)
+        good, wrong, warning = (lines := self.lines(units)).split(len(FACTS), 1)
+        approved, faulted = self.grades(torch.cat([units, lines.detach() / 4], 1)).chunk(2, 1)
         whole = self.whole(self.drop(torch.cat([foremost, _max_by(posts, inputs.thread_of, len(titles))], 1)))
         return Logits(
-            *(good, wrong, self.pick(units), warning, self.held(units), ends, self.verdict(units)),
+            *(good, wrong, approved, faulted, self.pick(units), warning, self.held(units), ends, self.verdict(units)),
             *(self.fact(units), needs, role, whole, link, agrees, source, judged),
         )
 

@@ -20,6 +20,8 @@ class Prediction:
     graph: Graph
     good: Floats  # [units, FACTS]
     wrong: Floats  # [units, FACTS]
+    approved: Floats  # [units, FACTS]
+    faulted: Floats  # [units, FACTS]
     pick: Floats  # [units, FACTS]
     warning: Floats  # [units]
     held: Floats  # [units, HELD]
@@ -35,7 +37,7 @@ class Prediction:
 def predictions(graphs: Sequence[Graph], logits: Logits) -> Iterator[Prediction]:
     """From the output for these graphs as one batch."""
     logits = Logits(*(table.cpu() for table in logits))
-    of_units = {name: getattr(logits, name).sigmoid() for name in ("good", "wrong", "ends")}
+    of_units = {name: getattr(logits, name).sigmoid() for name in ("good", "wrong", "approved", "faulted", "ends")}
     of_units |= {name: getattr(logits, name).softmax(1) for name in ("held", "needs")}
     of_units |= {name: getattr(logits, name).softmax(1)[:, 1:] for name in ("pick", "verdict", "fact", "role")}
     of_units["warning"] = logits.warning.sigmoid()[:, 0]
