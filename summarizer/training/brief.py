@@ -21,7 +21,7 @@ from summarizer.training.examples import examples_of, is_held_out, threads_in, t
 from summarizer.training.fit import Recipe, Trainer
 from summarizer.training.keys import LABELS, read_records
 from summarizer.training.paste_labels import PASTES
-from summarizer.training.picks import PICKS, cut_short
+from summarizer.training.picks import cut_short
 from summarizer.training.verdicts import VERDICTS, Verdicts
 from summarizer.training.verifying import fit_verifier, rows_of
 
@@ -40,7 +40,7 @@ def train(
     labels: Path = LABELS,
 ) -> None:
     """Write the weights into the folder `out`. One seed gives one result on one kind of machine, resumed or not."""
-    labelled, tokenizer = training_threads(data, without, labels / PICKS.name), load_tokenizer(encoder)
+    labelled, tokenizer = training_threads(data, without, labels), load_tokenizer(encoder)
     if samples := list(pastes.samples(threads_in(data, "wide", "long"), labels / PASTES.name)):
         (out / SHIPPED_PASTES.name).write_text(pastes.fit(samples).model_dump_json(indent=0) + "\n")
     with Progress(console=Console(stderr=True)) as progress:

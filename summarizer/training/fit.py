@@ -27,17 +27,21 @@ class Example(NamedTuple):
     tokens: list[Tokens]
     inputs: Inputs
     targets: Logits
+    judged: Logits
+    """The same with a judge's verdicts."""
 
 
 @dataclass(frozen=True)
 class Recipe:
     depth: int = 3
-    epochs: float = 3
+    epochs: float = 5
     threads_per_step: int = 4
     network_rate: float = 1.5e-3
     encoder_rate: float = 3e-4
     frozen: float = 0.06
     """The share of the steps for which the encoder waits, since the network's first gradients are noise."""
+    unjudged: float = 0.6
+    """The share of the steps for which the verdicts wait. They are few, and would be learned by heart."""
     sampled: float = 0.3
     """At most about this share of the texts teaches the encoder in a step, which halves the time."""
     dropout: float = 0.1
@@ -101,7 +105,7 @@ class Trainer:
             encoded = torch.cat(list(self._encode(noisy)))
         vectors = encoded.requires_grad_()[[row_of[text] for text in texts]]
         inputs = joined([example.inputs for example in examples], self._device)
-        tables = zip(*(example.targets for example in examples), strict=True)
+        tables = zip(*(one.targets if share < recipe.unjudged else one.judged for one in examples), strict=True)
         targets = Logits(*(torch.cat(table).to(self._device) for table in tables))
         parts = losses(self.network(vectors[: len(units)], vectors[len(units) :], inputs), targets, inputs)
         (torch.stack(list(parts.values())).sum() / (100 * recipe.threads_per_step)).backward()

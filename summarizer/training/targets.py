@@ -46,7 +46,7 @@ class Places:
         return among & (side.pair == self.pair_of.get((reply, target), -1))
 
 
-def targets_of(graph: Graph, key: Key | None, picks: Picks | None, verdicts: Verdicts | None = None) -> Logits:
+def targets_of(graph: Graph, key: Key | None, picks: Picks | None) -> Logits:
     """Distributions, which are all zeros where the labels are silent, and flags, which are NaN there."""
     inputs, size, places = graph.inputs, len(graph.discussion.units), Places(graph)
     flags = dict.fromkeys(("good", "wrong", "approved", "faulted"), len(FACTS)) | {"warning": 1, "ends": len(ENDS)}
@@ -65,8 +65,6 @@ def targets_of(graph: Graph, key: Key | None, picks: Picks | None, verdicts: Ver
     if picks:
         _add_lines(targets, picks, places)
         _add_judgments(targets, picks, places, inputs)
-    if verdicts:
-        _add_grades(targets, verdicts, places)
     for name in ("pick", "fact", "verdict", "link", "agrees"):
         if name == "verdict" or (key if name in ("fact", "agrees") else picks):
             _complete(getattr(targets, name))
@@ -147,14 +145,16 @@ def _add_judgments(targets: Logits, picks: Picks, places: Places, inputs: Inputs
             targets.verdict[units] = torch.eye(1 + len(VERDICTS))[1 + VERDICTS.index(verdict)]
 
 
-def _add_grades(targets: Logits, verdicts: Verdicts, places: Places) -> None:
+def with_verdicts(targets: Logits, graph: Graph, verdicts: Verdicts) -> Logits:
     """A unit that is in several judged lines gets their mean."""
+    targets, places = Logits(*(table.clone() for table in targets)), Places(graph)
     grades = defaultdict[tuple[int, int], list[tuple[bool, bool]]](list)
     for span, section, disputed, grade in verdicts.lines:
         for unit in () if disputed else places.units(span):
             grades[unit, SECTION_OF_FACT.index(section)].append((grade == "good", grade == "misleads"))
     for place, seen in grades.items():
         targets.approved[place], targets.faulted[place] = torch.tensor(seen, dtype=torch.float32).mean(0)
+    return targets
 
 
 def losses(logits: Logits, targets: Logits, inputs: Inputs) -> dict[str, Tensor]:
