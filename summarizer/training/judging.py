@@ -1,4 +1,4 @@
-"""Have a large language model judge the lines and marks that the built-in reader puts forward on unseen threads.
+"""Have a large language model judge the lines and marks that the built-in reader puts forward.
 
 python -m summarizer.training.judging ask DATA FOLDER [WEIGHTS]    writes prompts for the candidates with no verdict yet
 python -m summarizer.training.judging keep FOLDER                  adds the answers beside them to the labels
@@ -52,9 +52,12 @@ _FOR_A_REQUEST = {
 
 def ask(data: Path, folder: Path, weights: Path = SHIPPED, labels: Path = VERDICTS) -> None:
     tuning = {thread.id for thread in threads_in(data, "wide-tune")}
-    unseen = [(thread, cut) for thread, cut in cuts(data) if is_held_out(thread) or thread.id in tuning]
+    # The verifier learns from threads that the network has not seen. The network learns from one cut of each other.
+    chosen: dict[tuple[str, int | None], tuple[Thread, int | None]] = {}
+    for thread, cut in cuts(data):
+        chosen.setdefault((thread.id, cut if is_held_out(thread) or thread.id in tuning else None), (thread, cut))
     reader, done = BuiltinReader("auto", None, weights), _kept(labels)
-    questions = (question(reader, thread, cut, done.get((thread.id, cut))) for thread, cut in unseen)
+    questions = (question(reader, thread, cut, done.get((thread.id, cut))) for thread, cut in chosen.values())
     instructions = files("summarizer.training").joinpath("judge.txt").read_text("utf-8")
     prompt_files.write(instructions, filter(None, questions), folder)
 
