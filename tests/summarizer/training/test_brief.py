@@ -21,7 +21,8 @@ from summarizer.training.brief import CHECKPOINT, train
 from summarizer.training.examples import is_held_out, threads_in, training_threads
 from summarizer.training.keys import Key, read_records
 from summarizer.training.picks import Picks
-from summarizer.training.targets import targets_of
+from summarizer.training.targets import targets_of, with_verdicts
+from summarizer.training.verdicts import Verdicts
 from summarizer.training.verifying import Row, Rows, fit_verifier
 from tests.summarizer.threads import thread_of
 
@@ -42,6 +43,10 @@ PICKS = {
     "wrong": [["cause", [1, 0, 4]]],
     "judgments": [[[1, 5, 20], [2, 5, 16], "+"]],
 }
+VERDICTS = {
+    "id": THREAD.id,
+    "lines": [[[1, 5, 20], "solution", False, "good"], [[1, 0, 4], "cause", False, "misleads"]],
+}
 
 
 @pytest.fixture
@@ -52,7 +57,7 @@ def folder(tmp_path):
         (threads / f"{name}.jsonl.xz").write_bytes(lzma.compress(b""))
     (threads / "long.key.jsonl").write_text(json.dumps(KEY))
     (tmp_path / "picks.jsonl").write_text(json.dumps(PICKS))
-    (tmp_path / "verdicts.jsonl").touch()
+    (tmp_path / "verdicts.jsonl").write_text(json.dumps(VERDICTS))
     (tmp_path / "pastes.jsonl").touch()
     return tmp_path
 
@@ -86,6 +91,17 @@ def test_the_teachers_picks_become_labels_on_units_and_pairs():
     assert not targets.fact.any()
 
 
+def test_a_unit_gets_the_mean_of_the_verdicts_on_its_lines_and_none_from_a_warning():
+    graph = build_graph(THREAD, load_tokenizer(None))
+    more = [[[1, 0, 20], "solution", False, "misleads"], [[2, 5, 16], "solution", True, "good"]]
+    plain = targets_of(graph, None, Picks.model_validate(PICKS))
+    targets = with_verdicts(plain, graph, Verdicts.model_validate(VERDICTS | {"lines": VERDICTS["lines"] + more}))
+    fix = FACTS.index("solution")
+    assert (targets.approved[2:4, fix].tolist(), targets.faulted[2:4, fix].tolist()) == ([0, 0.5], [1, 0.5])
+    assert targets.approved[5].isnan().all()
+    assert plain.approved.isnan().all()
+
+
 def test_training_learns_its_labels(folder):
     trained(folder, epochs=80)
     reader = BuiltinReader("cpu", None, folder / "brief.safetensors")
@@ -93,6 +109,8 @@ def test_training_learns_its_labels(folder):
     assert [(item.text, item.confirmed_by) for item in summary.items if item.comment] == [("Turn fsync off.", (2,))]
     [found] = reader.predict([THREAD])
     assert np.argwhere(found.good > 0.5).tolist() == [[1, FACTS.index("problem")], [3, FACTS.index("solution")]]
+    assert found.approved[3, FACTS.index("solution")] > 0.5 > found.approved[2, FACTS.index("cause")]
+    assert found.faulted[3, FACTS.index("solution")] < 0.5 < found.faulted[2, FACTS.index("cause")]
 
 
 def test_one_seed_gives_one_result_even_if_training_is_stopped_and_resumed(folder, monkeypatch):
