@@ -24,7 +24,6 @@ from summarizer.text.discussion import Discussion
 from summarizer.thread import Thread
 from summarizer.training import prompt_files
 from summarizer.training.brief import verify
-from summarizer.training.examples import is_held_out, threads_in
 from summarizer.training.keys import Span, read_records, write_records
 from summarizer.training.labelling import cuts
 from summarizer.training.picks import cut_short
@@ -51,13 +50,8 @@ _FOR_A_REQUEST = {
 
 
 def ask(data: Path, folder: Path, weights: Path = SHIPPED, labels: Path = VERDICTS) -> None:
-    tuning = {thread.id for thread in threads_in(data, "wide-tune")}
-    # The verifier learns from threads that the network has not seen. The network learns from one cut of each other.
-    chosen: dict[tuple[str, int | None], tuple[Thread, int | None]] = {}
-    for thread, cut in cuts(data):
-        chosen.setdefault((thread.id, cut if is_held_out(thread) or thread.id in tuning else None), (thread, cut))
     reader, done = BuiltinReader("auto", None, weights), _kept(labels)
-    questions = (question(reader, thread, cut, done.get((thread.id, cut))) for thread, cut in chosen.values())
+    questions = (question(reader, thread, cut, done.get((thread.id, cut))) for thread, cut in cuts(data))
     instructions = files("summarizer.training").joinpath("judge.txt").read_text("utf-8")
     prompt_files.write(instructions, filter(None, questions), folder)
 
