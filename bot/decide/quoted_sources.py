@@ -1,12 +1,12 @@
 """Track which comments the summary quotes and has quoted, so that none outlives its source unnoticed. Pure."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
-from itertools import accumulate
 
 from bot.commands.permissions import id_of
+from bot.decide import traces
 from bot.decide.own_comments import written_at
 from bot.render.comment import cited, lost_sources
 from bot.render.quoted import as_typed
@@ -14,12 +14,11 @@ from bot.render.readback import entries_of, named
 from bot.store.record import Source, digest
 from connectors.base import OwnComment
 from summarizer.corrections.matching import places
-from summarizer.summary import CUT, Item, Reply
+from summarizer.summary import Item, Reply
 from summarizer.thread import Comment, Thread
 
 Sources = Mapping[str, Source]
 
-_WORD = re.compile(r"[^\W_]+")
 _LONG_WORD = re.compile(r"[^\W_]{9,}")
 
 
@@ -34,17 +33,28 @@ def with_words(sources: Sources, quoted: Iterable[Item | Reply], thread: Thread)
     comments, found = {each.number: each for each in thread.comments}, dict(sources)
     for line in quoted:
         if (key := id_of(comments[line.comment])) in found:
-            runs = ("".join(_WORD.findall(each)) for each in line.text.replace(CUT, "\n").split("\n"))
-            said = "".join(_WORD.findall(comments[line.comment].body))
-            traces = ((len(run), digest(run)) for run in runs if run and run in said)
-            found[key] = replace(found[key], words=tuple(dict.fromkeys((*found[key].words, *traces))))
+            held = traces.found_in(comments[line.comment].body, traces.of(line.text))
+            found[key] = replace(found[key], words=tuple(dict.fromkeys((*found[key].words, *held))))
     return found
+
+
+def as_shown(sources: Sources, body: str, thread: Thread) -> Sources:
+    """The sources, each with a trace of its words as this summary renders them."""
+    texts: dict[str, list[str]] = {}
+    for text, citation in _shown(body):
+        numbers = named(citation, thread.comments)
+        for comment in (each for each in thread.comments if each.number in numbers):
+            texts.setdefault(id_of(comment), []).append(text)
+    return {
+        key: replace(source, shown=traces.of("\n".join(texts[key]))) if key in texts else source
+        for key, source in sources.items()
+    }
 
 
 def words_gone(source: Source, comment: Comment, summary: OwnComment | None) -> bool:
     """Whether an edit took out words that some revision quoted. With no trace of them, only the summary tells."""
     if source.words:
-        return len(_still_in(comment, source)) < len(source.words)
+        return len(traces.found_in(comment.body, source.words)) < len(source.words)
     texts = [text for text, citation in _shown(summary.body if summary else "") if named(citation, [comment])]
     # Matching passes over addresses and hashes, which is where a secret may be.
     secrets = {word for text in texts for word in _LONG_WORD.findall(text)}
@@ -68,7 +78,39 @@ def adopted(sources: Sources, summary: OwnComment, thread: Thread) -> Sources:
     known = about_to_quote(sources or _already_changed(summary, thread), _cited(summary, thread), written_at(summary))
     if not sources:
         known = {key: replace(source, first=summary.created) for key, source in known.items()}
+    known = as_shown(known, summary.body, thread)
     return {key: _held_in(source, summary.id) if source.standing else source for key, source in known.items()}
+
+
+def recalled(sources: Sources, revisions: Sequence[OwnComment], thread: Thread) -> Sources:
+    """The sources, with those of revisions that the database never saw. The oldest comes first."""
+    comments, found = {id_of(each): each for each in thread.comments}, dict(sources)
+    for revision in revisions:
+        for key, source in adopted({}, replace(revision, created=written_at(revision)), thread).items():
+            if key not in comments:
+                cites = re.compile(rf"{re.escape(key)}\b")
+                texts = (text for text, citation in _shown(revision.body) if cites.search(citation))
+                source = replace(source, shown=traces.of("\n".join(texts)))
+                # The database may know it under its id.
+                key = next((one for one, each in found.items() if each.url == source.url), key)
+            elif not source.fingerprint and not words_gone(source, comments[key], revision):
+                source = replace(source, fingerprint=digest(comments[key].body))
+            found[key] = _joined(found.get(key), replace(source, standing=False, summaries=(revision.id,)))
+    for key in found.keys() & comments.keys():
+        shown = (line for each in revisions for line in _shown(each.body))
+        words = traces.of("\n".join(text for text, citation in shown if named(citation, [comments[key]])))
+        # Rendering may have changed some, and a part of them would vouch for all.
+        if traces.found_in(comments[key].body, words) == words:
+            found[key] = replace(found[key], words=tuple(dict.fromkeys((*found[key].words, *words))))
+    return found
+
+
+def _joined(known: Source | None, other: Source) -> Source:
+    if known is None:
+        return other
+    kept = known if known.standing or known.reported or other.fingerprint else other
+    shown = tuple(dict.fromkeys((*known.shown, *other.shown)))
+    return replace(kept, first=min(known.first, other.first), last=max(known.last, other.last), shown=shown)
 
 
 def none_standing(sources: Sources) -> Sources:
@@ -86,7 +128,7 @@ def changed(sources: Sources, thread: Thread) -> dict[str, str]:
     }
 
 
-def notice(source: Source, fate: str, summaries: Mapping[str, str], *, can_edit: bool) -> str:
+def notice(source: Source, fate: str, summaries: Mapping[str, str], *, can_edit: bool, rewritten: bool) -> str:
     """Tell the admin what to purge. `summaries` gives the address of each summary comment, by id."""
     where = ", ".join([summaries[each] for each in source.summaries if each in summaries] or summaries.values())
     loss = f"{source.url} was {fate} after the bot quoted it"
@@ -94,7 +136,8 @@ def notice(source: Source, fate: str, summaries: Mapping[str, str], *, can_edit:
         return f"{loss}. A comment here cannot be edited: make {where} private, or have it removed."
     first, last = (f"{moment:%Y-%m-%d %H:%M} UTC" for moment in (source.first, source.last))
     revisions = f"the revision of {first}" if first == last else f"the revisions from {first} to {last}"
-    return f"{loss}. Edit histories are public: purge {revisions} from {where}."
+    by_hand = " It was edited by hand, so check that it does not still hold those words." * rewritten
+    return f"{loss}. Edit histories are public: purge {revisions} from {where}.{by_hand}"
 
 
 def _already_changed(summary: OwnComment, thread: Thread) -> Sources:
@@ -131,14 +174,12 @@ def _cited(summary: OwnComment, thread: Thread) -> list[Comment]:
 
 def _afresh(known: Source | None, comment: Comment, at: datetime) -> Source:
     first, summaries = (min(known.first, at), known.summaries) if known else (at, ())
-    words = () if not known else known.words if known.fingerprint == digest(comment.body) else _still_in(comment, known)
-    return Source(comment.url, digest(comment.body), first, at, summaries, words=words)
-
-
-def _still_in(comment: Comment, source: Source) -> tuple[tuple[int, str], ...]:
-    words = _WORD.findall(comment.body)
-    said, starts = "".join(words), [0, *accumulate(map(len, words))]
-    return tuple(each for each in source.words if any(digest(said[at : at + each[0]]) == each[1] for at in starts))
+    words = known.words if known else ()
+    if known and known.fingerprint != digest(comment.body):
+        words = traces.found_in(comment.body, words)
+    return Source(
+        comment.url, digest(comment.body), first, at, summaries, lingers=bool(known and known.lingers), words=words
+    )
 
 
 def _held_in(source: Source, summary: str) -> Source:

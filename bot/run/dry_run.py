@@ -56,6 +56,9 @@ class DryRun:
     def changes(self, project: str, cursor: str | None, since: datetime, min_replies: int) -> Changes:
         return self._real.changes(project, cursor, since, min_replies)
 
+    def revisions(self, report: ReportId, comment: OwnComment) -> Sequence[OwnComment]:
+        return () if comment.id in self._pretended[report] else self._real.revisions(report, comment)
+
     def is_maintainer(self, project: str, account: str) -> bool:
         return self._real.is_maintainer(project, account)
 
@@ -87,6 +90,9 @@ class DryRun:
     def withdraw(self, report: ReportId, comment: str) -> None:
         withdrawn = replace(self._own[report][comment], withdrawn=True)
         self._pretend(report, withdrawn, f"Would withdraw {withdrawn.url}")
+
+    def purge(self, report: ReportId, comment: str) -> None:
+        self._show(f"=== Would delete the earlier revisions of {self._own[report][comment].url}\n")
 
     def acknowledge(self, report: ReportId, comment: str, reaction: Reaction = "eyes") -> None:
         self._show(f"=== Would react with :{reaction}: to the command at {self._links[report][comment]}\n")

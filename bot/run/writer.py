@@ -1,17 +1,18 @@
 """The one path that every write takes: record the intent, write, record the result."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 
 import structlog
 
-from bot.commands.permissions import id_of
+from bot.commands.permissions import HOUR, id_of
 from bot.config.settings import Policy
 from bot.decide import moves, quoted_sources
 from bot.decide.own_comments import written_at
-from bot.decide.policy import Decision
+from bot.decide.policy import Decision, next_slot
 from bot.decide.report_state import ReportState
 from bot.render.comment import is_intact
 from bot.store.record import CommandStatus, Record, Work, digest
@@ -25,6 +26,10 @@ log = structlog.get_logger(__name__)
 
 _RETRACTED = "retracted by the admin"
 _NOTHING_STORED = (AccessError, GoneError, RateLimitError, RefusedError)
+
+
+class CapReachedError(Exception):
+    """Another process has taken the last place under `max_new_per_hour` since the decision to post."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +58,8 @@ class Writer:
         self._record = self.state.record
         self._report = self.state.report.id
         self._withdrawn: set[str] = set()
+        self._mended = not self.state.exposed and self.state.trimmed is None
+        """Whether the summary's present text is free of all that its sources have lost."""
 
     def carry_out(self, decision: Decision, draft: Draft | None = None) -> Record:
         """Returns the record as saved."""
@@ -70,10 +77,12 @@ class Writer:
         elif standing and decision.current:
             quoted = quoted_sources.still_quoted(self._record.sources, standing, state.request.thread)
             self._confirm(standing.id, Draft(standing.body, quoted), written_at(standing))
+            self._mended = True
         if decision.write == "post" and old and not old.withdrawn and is_intact(old.body):
             self._withdraw(old.id, "replaced by a newer summary")
         for extra in state.own.extras:
             self._withdraw(extra, "another summary stands")
+        self._purge()
         # A request stays open for as long as the post that it calls for is held back.
         if not decision.wait or (decision.wait[0] != "doubt" and (standing or not state.summoned)):
             self._answer(decision)
@@ -84,6 +93,7 @@ class Writer:
         if self.state.remnant is not None:
             self._report_losses(Decision("", "edit"))
             self._cut("quoted text had to go, and no new summary could be made")
+            self._purge()
 
     def _cut(self, reason: str) -> None:
         state, summary, remnant = self.state, self.state.own.standing, self.state.remnant
@@ -163,7 +173,7 @@ class Writer:
     def _post(self, reason: str, body: str) -> str:
         try:
             return self._send("post", reason, "", lambda: self.connector.post(self._report, body))
-        except _NOTHING_STORED:
+        except (CapReachedError, *_NOTHING_STORED):
             self._save(replace(self._record, posting_at=None))
             raise
         except UnavailableError:
@@ -171,6 +181,7 @@ class Writer:
             raise
 
     def _confirm(self, comment: str, draft: Draft, at: datetime) -> None:
+        sources = quoted_sources.now_quoting(self._record.sources, comment, draft.quoted, at)
         self._record = replace(
             self._record,
             comment_id=comment,
@@ -178,7 +189,7 @@ class Writer:
             basis=self.state.basis if draft.current else None,
             posting_at=None,
             retired=tuple(each for each in self._record.retired if each != comment),
-            sources=quoted_sources.now_quoting(self._record.sources, comment, draft.quoted, at),
+            sources=quoted_sources.as_shown(sources, draft.body, self.state.request.thread),
         )
 
     def _withdraw(self, comment: str, reason: str) -> None:
@@ -202,16 +213,24 @@ class Writer:
         self._save(replace(self._record, retired=retired, refused=refused))
 
     def _send(self, kind: WriteKind, reason: str, comment: str, write: Callable[[], str | None]) -> str:
-        asked = self.state.summoned if kind == "post" else self.state.asked
-        number = self.store.begin_write(self._record.report, kind, asked, reason, self.clock())
+        number = self._begin(kind, reason)
         try:
             comment = write() or comment
         except _NOTHING_STORED:
             self.store.end_write(number, "failed", comment or None)
             raise
         self.store.end_write(number, "done", comment)
+        self._mended |= kind in ("edit", "withdraw")
         log.info(kind, report=self._record.url, reason=reason)
         return comment
+
+    def _begin(self, kind: WriteKind, reason: str) -> int:
+        asked, now = self.state.summoned if kind == "post" else self.state.asked, self.clock()
+        capped = kind == "post" and not asked
+        with self.store.counting() if capped else nullcontext():
+            if capped and next_slot(self.store.automatic_posts(now - HOUR), self.policy, now) > now:
+                raise CapReachedError
+            return self.store.begin_write(self._record.report, kind, asked, reason, now)
 
     def _answer(self, decision: Decision) -> None:
         state = self.state
@@ -229,19 +248,46 @@ class Writer:
 
     def _report_losses(self, decision: Decision) -> None:
         """An edit to a source is news if it took out quoted words, or leaves a summary behind that is replaced."""
-        state, summaries = self.state, {each.id: each.url for each in self.state.own.listed}
+        state = self.state
         comments = {id_of(each): each for each in state.request.thread.comments}
-        for key, fate in state.changed.items():
+        for key in state.changed:
             source = self._record.sources[key]
             if source.reported:
                 continue
             mendable = state.can_edit or (source.standing and decision.current and not decision.write)
             if key not in comments or not mendable or quoted_sources.words_gone(source, comments[key], state.own.main):
-                self._notify(quoted_sources.notice(source, fate, summaries, can_edit=state.can_edit))
-                source = replace(source, reported=True)
+                if not (can_purge := self.connector.capabilities.can_purge):
+                    self._ask_to_purge(key)
+                source = replace(source, reported=True, lingers=can_purge)
             elif not source.standing:
                 source = replace(source, fingerprint=digest(comments[key].body))
             self._save(replace(self._record, sources={**self._record.sources, key: source}))
+
+    def _purge(self) -> None:
+        """Delete the revisions that hold lost words. It follows the edit, which makes one more of those."""
+        sources = self._record.sources
+        if lingering := [key for key, source in sources.items() if source.lingers]:
+            purged = self._mended and self._may_take_away and self._delete_revisions()
+            # A person's text may hold the words in a form that the bot does not know.
+            if not purged or (self.state.undone == "rewrote" and self.state.left_alone):
+                for key in lingering:
+                    self._ask_to_purge(key)
+            self._save(replace(self._record, sources={key: replace(sources[key], lingers=False) for key in sources}))
+
+    def _delete_revisions(self) -> bool:
+        """Returns whether all are gone. Those of a withdrawn summary went with it."""
+        summaries = [each for each in self.state.own.listed if each.body and each.id not in self._withdrawn]
+        with suppress(GoneError, *self._refusals):
+            for each in summaries:
+                purge = partial(self.connector.purge, self._report, each.id)
+                self._send("purge", "old revisions held text that its source has lost", each.id, purge)
+            return self._withdrawn.isdisjoint(self._record.refused)
+        return False
+
+    def _ask_to_purge(self, key: str) -> None:
+        state, summaries = self.state, {each.id: each.url for each in self.state.own.listed}
+        source, fate, rewritten = self._record.sources[key], state.changed.get(key, "edited"), state.undone == "rewrote"
+        self._notify(quoted_sources.notice(source, fate, summaries, can_edit=state.can_edit, rewritten=rewritten))
 
     def _notify(self, text: str) -> None:
         log.warning(text)

@@ -42,8 +42,12 @@ class Source:
     """Whether the summary may quote it now."""
     reported: bool = False
     """Whether the admin has heard of its loss."""
+    lingers: bool = False
+    """Whether old revisions hold words that it has lost, and the bot has yet to purge them."""
     words: tuple[tuple[int, str], ...] = ()
     """The length and digest of each run of words that was quoted, by which to tell whether an edit took it out."""
+    shown: tuple[tuple[int, str], ...] = ()
+    """The same for those words as the summary rendered them, by which to find them after an edit by hand."""
 
 
 @dataclass(frozen=True)
@@ -97,7 +101,7 @@ class Record:
 
 @dataclass(frozen=True)
 class CommandRecord:
-    """One comment's commands, judged once, when first seen."""
+    """One comment's commands, judged when first seen. Only the end of a pin changes `mistake` and `at` later."""
 
     key: str
     person: str
@@ -107,4 +111,4 @@ class CommandRecord:
     at: datetime
     url: str | None = None
     mistake: Mistake | None = None
-    """Why one of them was not carried out."""
+    """What went wrong with one of them."""

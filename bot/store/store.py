@@ -16,7 +16,7 @@ from bot.store.record import TAKEN, CommandRecord, Record, Work
 from bot.store.tables import LISTS, commands, notices, projects, reports, spending, writes
 from connectors.base import Quota, ReportId
 
-WriteKind = Literal["post", "edit", "withdraw", "pin"]
+WriteKind = Literal["post", "edit", "withdraw", "pin", "purge"]
 WriteResult = Literal["unknown", "done", "failed", "seen"]
 
 _KEEP_WRITES = timedelta(days=30)
@@ -43,6 +43,10 @@ class Store:
 
     def lock(self, project: str) -> AbstractContextManager[bool]:
         return self._database.lock(f"{self._tracker} {project}")
+
+    def counting(self) -> AbstractContextManager[bool]:
+        """All projects share the caps. Hold this from counting to taking a place, and never across a request."""
+        return self._database.lock(f"caps of {self._tracker}", wait=True)
 
     def rewind(self, now: datetime, longest_wait: timedelta) -> None:
         """Make due whatever was stored while the clock ran ahead. `longest_wait` leaves out rechecks and reposts."""
@@ -188,8 +192,9 @@ class Store:
     def count_post(self, report: ReportId, comment: str, at: datetime) -> None:
         """Make a post that the tracker shows count against the cap, if this database did not see it sent."""
         in_doubt = and_(writes.c.outcome == "unknown", writes.c.at > at - _KEEP_DOUBT)
-        known = or_(writes.c.comment_id == comment, in_doubt)
-        if not self._rows(select(writes.c.id).where(self._at(writes, kind="post", **asdict(report)), known)):
+        # A bug may have moved, or be listed in several projects.
+        known = or_(writes.c.comment_id == comment, and_(writes.c.project == report.project, in_doubt))
+        if not self._rows(select(writes.c.id).where(self._at(writes, kind="post", number=report.number), known)):
             number = self.begin_write(report, "post", False, "sent by a run with another database", at)
             self.end_write(number, "seen", comment)
 

@@ -11,7 +11,7 @@ from typing import Any
 from connectors.base import Capabilities, Changes, Dialect, OwnComment, Reaction, Report, ReportId
 from connectors.errors import AccessError, GoneError, RefusedError, UnavailableError
 from connectors.folder.contents import Contents, Entry, contents_of, file_of, parse
-from connectors.folder.polling import Watcher
+from connectors.folder.polling import Watcher, own_comments
 from connectors.folder.rewriting import locked, replace_if_unchanged, with_record
 from connectors.folder.settings import FolderSettings
 from connectors.github.export import is_export
@@ -52,17 +52,16 @@ class FolderConnector:
         return Report(
             id=report,
             thread=entry.thread,
-            own=tuple(
-                OwnComment(str(each.id), each.body, each.created, each.url, each.edited)
-                for each in comments
-                if each.number > 0 and each.author.lower() == self.login
-            ),
+            own=own_comments(entry, self.login),
             labels=frozenset(map(str, labels if isinstance(labels, list) else filter(None, [labels]))),
             accounts={each.number: each.author.lower() for each in comments},
             assignees=frozenset(each.author.lower() for each in comments if each.role == "maintainer"),
             unwritable=_EXPORT if is_export(entry.record) else None,
             lasting_id=report.number,
         )
+
+    def revisions(self, report: ReportId, comment: OwnComment) -> Sequence[OwnComment]:
+        return ()
 
     def is_maintainer(self, project: str, account: str) -> bool:
         """Roles are given thread by thread, so `Report.assignees` has them."""
@@ -87,6 +86,9 @@ class FolderConnector:
     def withdraw(self, report: ReportId, comment: str) -> None:
         with suppress(GoneError):
             self._rewrite(report, lambda entry: entry.record["comments"].remove(_find(entry, comment)))
+
+    def purge(self, report: ReportId, comment: str) -> None:
+        raise RefusedError("A folder keeps no revisions.")
 
     def acknowledge(self, report: ReportId, comment: str, reaction: Reaction = "eyes") -> None:
         self._rewrite(report, lambda entry: _find(entry, comment).setdefault("reactions", {}).setdefault(reaction, 1))

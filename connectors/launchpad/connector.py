@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
 from itertools import chain
 
-from connectors.base import Capabilities, Changes, Dialect, Reaction, Report, ReportId
+from connectors.base import Capabilities, Changes, Dialect, OwnComment, Reaction, Report, ReportId
 from connectors.errors import AccessError, GoneError, RefusedError, UnavailableError
 from connectors.history import Memory
 from connectors.launchpad import credentials
 from connectors.launchpad.api import Api
 from connectors.launchpad.events import History, fetch_history
 from connectors.launchpad.polling import Poll, search
-from connectors.launchpad.replies import Bug, Message, Page, Person, Target, Task, messages, pages, person_at
+from connectors.launchpad.replies import Bug, Message, Page, Person, Revision, Target, Task, messages, pages, person_at
 from connectors.launchpad.settings import LaunchpadSettings, target_of
 from connectors.launchpad.threads import as_report
 from connectors.watermark import Watermark
@@ -24,7 +25,7 @@ DIALECT = Dialect(markup="plain", max_chars=3_199, cite="url", shows_numbers=Tru
 class LaunchpadConnector:
     """Implements `Connector`. A comment's id is its number, since a deleted one keeps its place."""
 
-    capabilities = Capabilities(DIALECT, can_edit=True, can_react=False)
+    capabilities = Capabilities(DIALECT, can_edit=True, can_react=False, can_purge=True)
 
     def __init__(self, settings: LaunchpadSettings) -> None:
         self._settings = settings
@@ -44,7 +45,7 @@ class LaunchpadConnector:
         return name
 
     def changes(self, project: str, cursor: str | None, since: datetime, min_replies: int) -> Changes:
-        poll = Poll(self._api, project, Watermark.resume(cursor, since))
+        poll = Poll(self._api, self.login, project, Watermark.resume(cursor, since))
         try:
             if cursor is None:
                 self._check_target(project)
@@ -80,6 +81,16 @@ class LaunchpadConnector:
 
         return as_report(report, bug, tasks, thread, history, self._settings, self.login, self._api.now)
 
+    def revisions(self, report: ReportId, comment: OwnComment) -> Sequence[OwnComment]:
+        with suppress(AccessError, GoneError):
+            kept = self._kept(comment.locator)
+            return [replace(comment, body=each.content or "", edited=each.date_created) for each in kept]
+        return ()
+
+    def _kept(self, message: str) -> list[Revision]:
+        listing = chain.from_iterable(pages(self._api, Page[Revision], f"{message}/revisions"))
+        return [each for each in listing if each.date_deleted is None]
+
     def is_maintainer(self, project: str, account: str) -> bool:
         return False
 
@@ -95,6 +106,10 @@ class LaunchpadConnector:
     def withdraw(self, report: ReportId, comment: str) -> None:
         with suppress(GoneError):
             self._api.post(self._own(report, comment).self_link, "deleteContent")
+
+    def purge(self, report: ReportId, comment: str) -> None:
+        for revision in self._kept(self._own(report, comment).self_link):
+            self._api.post(revision.self_link, "deleteContent")
 
     def _own(self, report: ReportId, comment: str) -> Message:
         """The comment, whose address goes through one of the bug's targets and so cannot be guessed."""

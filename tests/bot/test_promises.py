@@ -2,8 +2,9 @@
 
 import logging
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from datetime import timedelta
+from threading import Barrier, BrokenBarrierError
 
 import pytest
 import structlog
@@ -11,7 +12,7 @@ import structlog
 from bot import logs
 from bot.store.store import Store
 from summarizer.errors import ModelError
-from tests.bot.harness import Bot, Crash, editable, make_thread, on, remote
+from tests.bot.harness import Bot, Crash, editable, make_thread, on, remote, unpurgeable
 from tests.servers.loopback import FAULTS, Reply
 
 
@@ -97,6 +98,37 @@ def test_work_that_found_the_lock_taken_is_done_once_the_lock_is_free(tracker, b
 
 
 @on("github")
+@pytest.mark.parametrize("cap", ["max_new_per_hour", "commands_per_tracker_hour"])
+def test_processes_on_different_projects_share_the_last_place_under_a_cap(tracker, bot, tmp_path, monkeypatch, cap):
+    other, both_counted = Bot(tracker, tmp_path), Barrier(2)
+    workers = []
+    for each, project in ((bot, "acme/editor"), (other, "acme/server")):
+        report = tracker.load(make_thread(15 if cap == "max_new_per_hour" else 3), project)
+        if cap != "max_new_per_hour":
+            tracker.comment(report, "ana", "/summarize")
+        each.keys |= {"projects": [project], cap: 1}
+        workers.append(each.worker)
+
+    def side_by_side(method):
+        def call(*args):
+            counted = method(*args)
+            with suppress(BrokenBarrierError):  # The other is kept from counting.
+                both_counted.wait(timeout=2)
+            return counted
+
+        return call
+
+    count = "automatic_posts" if cap == "max_new_per_hour" else "recent_commands"
+    monkeypatch.setattr(Store, count, side_by_side(getattr(Store, count)))
+    with ThreadPoolExecutor(2) as pool:
+        outcomes = list(pool.map(lambda worker: worker.run_pass(), workers))
+    assert [outcome.errors for outcome in outcomes] == [[], []]
+    assert [write.kind for write in tracker.writes].count("post") == 1
+    assert bot.poll(hours=1) + other.poll() == ["post"] * (cap == "max_new_per_hour")
+    other.restart()
+
+
+@on("github")
 def test_a_process_that_lost_its_lock_writes_nothing(tracker, bot):
     report = tracker.load(make_thread())
     bot.engine.load = lambda method: bot.worker.store.save(bot.record(report))
@@ -131,6 +163,7 @@ def test_a_command_that_arrives_during_a_post_whose_reply_is_lost_is_still_answe
 # Nothing private
 
 
+@unpurgeable
 @pytest.mark.parametrize("action", ["delete", "hide"])
 def test_a_lost_source_leaves_by_the_slow_recheck_and_the_admin_is_told_once(tracker, bot, report, action):
     summary, source = bot.summary(report).id, fix_of(tracker, report)
@@ -376,13 +409,29 @@ def test_work_survives_a_model_that_cannot_be_loaded(tracker, bot):
     assert bot.poll() == ["post"] * 2
 
 
-def test_a_report_that_is_gone_is_let_go(tracker, bot, report):
+def test_a_report_that_is_gone_is_then_looked_for_weekly_and_the_admin_is_told_once(tracker, bot, report):
     tracker.remove(report)
-    assert bot.poll(days=1) + bot.poll(days=13) == []
-    assert bot.record(report).due_at
-    assert bot.poll(days=1) == []
-    assert bot.record(report).due_at is None
-    assert "can no longer be read" in bot.notices()[0]
+    assert bot.poll(days=1) + bot.poll(days=13) + bot.notices() == []
+    for days in (1, 7):
+        assert bot.poll(days=days) == []
+        assert bot.record(report).due_at - bot.now() > timedelta(days=6)
+    (notice,) = bot.notices()
+    assert "can no longer be read" in notice
+
+
+@remote
+@pytest.mark.parametrize("signalled", [True, False])
+def test_a_summary_is_kept_true_on_a_report_that_comes_back_after_months(tracker, bot, report, signalled):
+    tracker.close(report)
+    bot.settle()
+    tracker.remove(report)
+    tracker.delete(report, fix_of(tracker, report))
+    assert bot.poll(days=1) + bot.poll(days=14) + bot.poll(days=60) + bot.poll(days=7) == []
+    if signalled:
+        tracker.update(report, gone=False)
+    tracker.bug(report).gone = False
+    assert bot.poll(days=0 if signalled else 7)
+    assert not [each for each in tracker.bot_comments(report) if "fsync" in each.body]
 
 
 @on("github")
