@@ -42,12 +42,12 @@ class Tuning:
     """To change it by telling the problem again."""
 
     # The most risk of misleading.
-    risk: float = 0.2
-    total_risk: float = 0.23
+    risk: float = 0.15
+    total_risk: float = 0.2
     """For one line, and for all the lines together."""
     standing_risk: float = 0.3
     """For all the lines of a standing summary, when it takes in news."""
-    unasked_risk: float = 0.15
+    unasked_risk: float = 0.12
     """For all of them together, if they are to be posted unasked."""
     maintainers_fix: float = 0.5
     """The share of its risk that a maintainer's fix counts with there. The verifier overrates that risk."""
