@@ -1,4 +1,4 @@
-"""Have a large language model judge the lines and marks that the built-in reader puts forward on unseen threads.
+"""Have a large language model judge the lines and marks that the built-in reader puts forward.
 
 python -m summarizer.training.judging ask DATA FOLDER [WEIGHTS]    writes prompts for the candidates with no verdict yet
 python -m summarizer.training.judging keep FOLDER                  adds the answers beside them to the labels
@@ -24,7 +24,6 @@ from summarizer.text.discussion import Discussion
 from summarizer.thread import Thread
 from summarizer.training import prompt_files
 from summarizer.training.brief import verify
-from summarizer.training.examples import is_held_out, threads_in
 from summarizer.training.keys import Span, read_records, write_records
 from summarizer.training.labelling import cuts
 from summarizer.training.picks import cut_short
@@ -51,10 +50,8 @@ _FOR_A_REQUEST = {
 
 
 def ask(data: Path, folder: Path, weights: Path = SHIPPED, labels: Path = VERDICTS) -> None:
-    tuning = {thread.id for thread in threads_in(data, "wide-tune")}
-    unseen = [(thread, cut) for thread, cut in cuts(data) if is_held_out(thread) or thread.id in tuning]
     reader, done = BuiltinReader("auto", None, weights), _kept(labels)
-    questions = (question(reader, thread, cut, done.get((thread.id, cut))) for thread, cut in unseen)
+    questions = (question(reader, thread, cut, done.get((thread.id, cut))) for thread, cut in cuts(data))
     instructions = files("summarizer.training").joinpath("judge.txt").read_text("utf-8")
     prompt_files.write(instructions, filter(None, questions), folder)
 
