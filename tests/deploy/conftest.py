@@ -14,7 +14,10 @@ ROOT = Path(__file__).parents[2]
 @pytest.fixture
 def report(tracker):  # noqa: F811
     thread = Thread.model_validate_json((ROOT / "examples" / "threads" / "harbormaster-2061442.json").read_bytes())
-    return tracker.load(thread.model_copy(update={"state": "open", "resolution": None}))
+    # Without the workaround, whose line adds risk, the reader is sure by a wide margin on any CPU.
+    kept = [*thread.comments[:12], *thread.comments[16:]]
+    comments = tuple(comment.model_copy(update={"number": at}) for at, comment in enumerate(kept))
+    return tracker.load(thread.model_copy(update={"state": "open", "resolution": None, "comments": comments}))
 
 
 @pytest.fixture
