@@ -47,7 +47,7 @@ class Tuning:
     """For one line, and for all the lines together."""
     standing_risk: float = 0.3
     """For all the lines of a standing summary, when it takes in news."""
-    unasked_risk: float = 0.12
+    unasked_risk: float = 0.09
     """For all of them together, if they are to be posted unasked."""
     maintainers_fix: float = 0.5
     """The share of its risk that a maintainer's fix counts with there. The verifier overrates that risk."""

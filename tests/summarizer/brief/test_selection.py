@@ -166,7 +166,7 @@ def test_lines_that_are_each_safe_enough_are_not_shown_if_together_they_are_not(
 
 
 @pytest.mark.parametrize(
-    ("risk", "role", "sure"), [(0.1, "contributor", True), (0.14, "contributor", False), (0.14, "maintainer", True)]
+    ("risk", "role", "sure"), [(0.08, "contributor", True), (0.14, "contributor", False), (0.14, "maintainer", True)]
 )
 def test_a_line_may_be_safe_enough_for_a_request_and_not_for_an_unasked_post(risk, role, sure):
     posts, said = (
